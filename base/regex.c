@@ -1,0 +1,102 @@
+#include "base/regex.h"
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+struct regex {
+    pcre2_code *code;
+    char *pattern;
+};
+
+static bool fail(const char *pattern, int code, struct error *err) {
+    if (code == PCRE2_ERROR_NOMEMORY || code == PCRE2_ERROR_HEAP_FAILED)
+        mem_exhausted();
+    PCRE2_UCHAR reason[160];
+    pcre2_get_error_message(code, reason, sizeof reason);
+    return error_set(err, "pattern '%s': %s", pattern, (const char *)reason);
+}
+
+struct regex *regex_compile(const char *pattern, struct error *err) {
+    int status;
+    PCRE2_SIZE offset;
+    pcre2_code *code = pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED,
+                                     PCRE2_UTF | PCRE2_MATCH_INVALID_UTF, &status, &offset, NULL);
+    if (!code) {
+        fail(pattern, status, err);
+        return NULL;
+    }
+    pcre2_jit_compile(code, PCRE2_JIT_COMPLETE); /* where it cannot, PCRE2 interprets */
+    struct regex *re = mem_alloc(1, sizeof *re);
+    *re = (struct regex){code, str_copy(str_of(pattern))};
+    return re;
+}
+
+const char *regex_pattern(const struct regex *re) {
+    return re->pattern;
+}
+
+void regex_free(struct regex *re) {
+    if (!re)
+        return;
+    pcre2_code_free(re->code);
+    free(re->pattern);
+    free(re);
+}
+
+bool regex_find(const struct regex *re, struct str subject, struct regex_match *match,
+                struct error *err) {
+    if (!subject.at)
+        return false;
+    struct regex_match unwanted = {0};
+    if (!match)
+        match = &unwanted;
+    if (!match->data)
+        match->data = mem_check(pcre2_match_data_create_from_pattern(re->code, NULL));
+    match->subject = subject.at;
+    int status = pcre2_match(re->code, (PCRE2_SPTR)subject.at, subject.len, 0, 0, match->data, NULL);
+    regex_match_free(&unwanted);
+    return status >= 0 || (status != PCRE2_ERROR_NOMATCH && fail(re->pattern, status, err));
+}
+
+struct str regex_group(const struct regex_match *match, int number) {
+    const PCRE2_SIZE *range = pcre2_get_ovector_pointer(match->data) + 2 * (size_t)number;
+    if (range[0] == PCRE2_UNSET)
+        return STR_NULL;
+    return str_range(match->subject + range[0], match->subject + range[1]);
+}
+
+void regex_match_free(struct regex_match *match) {
+    pcre2_match_data_free(match->data);
+    *match = (struct regex_match){0};
+}
+
+const char *regex_named_group(const struct regex *re, size_t index, int *number) {
+    uint32_t count, entry_size;
+    PCRE2_SPTR table;
+    pcre2_pattern_info(re->code, PCRE2_INFO_NAMECOUNT, &count);
+    if (index >= count)
+        return NULL;
+    pcre2_pattern_info(re->code, PCRE2_INFO_NAMEENTRYSIZE, &entry_size);
+    pcre2_pattern_info(re->code, PCRE2_INFO_NAMETABLE, &table);
+    PCRE2_SPTR entry = table + index * entry_size;
+    *number = entry[0] << 8 | entry[1];
+    return (const char *)entry + 2;
+}
+
+bool regex_expand(const struct regex *re, struct str subject, const char *replacement,
+                  struct buf *out, struct error *err) {
+    const uint32_t options = PCRE2_SUBSTITUTE_REPLACEMENT_ONLY | PCRE2_SUBSTITUTE_UNSET_EMPTY |
+                             PCRE2_SUBSTITUTE_OVERFLOW_LENGTH;
+    for (PCRE2_SIZE len = 64;;) {
+        vec_reserve(out, len);
+        PCRE2_SIZE room = len;
+        int status = pcre2_substitute(re->code, (PCRE2_SPTR)subject.at, subject.len, 0, options,
+                                      NULL, NULL, (PCRE2_SPTR)replacement, PCRE2_ZERO_TERMINATED,
+                                      (PCRE2_UCHAR *)out->at + out->len, &len);
+        if (status == PCRE2_ERROR_NOMEMORY && len > room)
+            continue; /* `len` is now the room that it needs */
+        if (status > 0)
+            out->len += len;
+        return status > 0 || (status < 0 && fail(re->pattern, status, err));
+    }
+}
