@@ -1,0 +1,65 @@
+/* Turns scanned events into compact records, apart from any trace, so that threads can do it.
+ *
+ * All the text that is wanted of an event is packed, undecoded, into one string and interned. The
+ * thousands of events that agree in it are then decoded and labelled once. */
+#pragma once
+
+#include "base/decimal.h"
+#include "base/intern.h"
+#include "parser/chrome/event.h"
+
+/* The texts of an event: these, and then one for each wanted arg. */
+enum text { TEXT_PID, TEXT_TID, TEXT_CAT, TEXT_NAME, TEXT_ARG_NAMES, TEXT_FIRST_ARG };
+
+enum { MAX_WANTED_ARGS = 32, MAX_TEXTS = TEXT_FIRST_ARG + MAX_WANTED_ARGS };
+
+struct wanted_arg {
+    struct str name;
+    bool is_text;  /* of any event */
+    bool is_title; /* a text of metadata events only */
+    bool is_link;  /* a number that ties a device span to its launch */
+};
+
+/* What to take from events. It is constant while threads use it. */
+struct scan_plan {
+    enum scale scale;
+    json_classifier *classify;
+    bool arg_names;
+    struct str (*trim_name)(struct str name); /* may be NULL */
+
+    struct wanted_arg args[MAX_WANTED_ARGS];
+    size_t arg_count;
+    uint32_t args_by_ending[256]; /* a bit for each arg whose name may end so */
+};
+
+/* The arg called `name`, which is added with no use set if it is new. Borrows `name`. */
+struct wanted_arg *plan_arg(struct scan_plan *plan, const char *name);
+
+struct record {
+    int64_t start;
+    int64_t duration; /* of an async marker: the hash of its id */
+    uint64_t place;
+    int64_t link;
+    uint32_t packed; /* its phase and texts, in the batch's interner */
+    bool has_link;
+};
+
+/* Starts zeroed. The interner outlives the records, since the same texts keep coming. */
+struct batch {
+    VEC(struct record) records;
+    uint64_t other_phases[128]; /* how many events of each phase gave no record */
+    struct interner packed;
+    VEC(uint32_t) resolved; /* for the consumer: its own number for each packed string, or 0 */
+
+    struct raw_event event;
+    struct buf scratch;
+};
+
+/* Adds `batch->event`. Returns NULL, or why the event cannot be used. */
+const char *batch_add(struct batch *batch, const struct scan_plan *plan, uint64_t place);
+
+/* Returns the phase, and fills `texts` with values as written; STR_NULL for those it lacks. */
+char batch_unpack(struct str packed, struct str texts[static MAX_TEXTS]);
+
+void batch_clear(struct batch *batch);
+void batch_free(struct batch *batch);

@@ -1,0 +1,140 @@
+#include "parser/chrome/catalog.h"
+
+#include <inttypes.h>
+
+static size_t texts_per_entry(const struct catalog *catalog) {
+    return TEXT_FIRST_ARG + catalog->plan->arg_count;
+}
+
+struct str catalog_text(const struct catalog *catalog, size_t entry, enum text text) {
+    return trace_text(catalog->trace, catalog->texts.at[entry * texts_per_entry(catalog) + text]);
+}
+
+struct str catalog_arg(const struct catalog *catalog, size_t entry, const char *name) {
+    for (size_t i = 0; i < catalog->plan->arg_count; i++)
+        if (str_is(catalog->plan->args[i].name, name))
+            return catalog_text(catalog, entry, (enum text)(TEXT_FIRST_ARG + i));
+    return STR_NULL;
+}
+
+static uint32_t decode(struct catalog *catalog, struct str value) {
+    if (!value.at || str_is(value, "null"))
+        return 0;
+    catalog->scratch.len = 0;
+    json_decode(&catalog->scratch, value);
+    return trace_string(catalog->trace, buf_str(&catalog->scratch));
+}
+
+static struct str id_or_zero(struct str id) {
+    return id.at ? id : str_of("0");
+}
+
+/* What the format itself says of an event, before any dialect has its say. */
+static struct site plain_site(struct catalog *catalog, size_t entry, char phase) {
+    struct trace *trace = catalog->trace;
+    struct site site = {.scope = strchr("beSF", phase) ? SCOPE_ASYNC : SCOPE_HOST,
+                        .role = strchr("BbS", phase)   ? ROLE_PUSH
+                                : strchr("EeF", phase) ? ROLE_POP
+                                                       : ROLE_SPAN};
+    struct str name = catalog_text(catalog, entry, TEXT_NAME);
+    if (name.len > 0 || site.role != ROLE_POP)
+        site_name(trace, &site, name.at ? name : str_of("(unnamed)"));
+    site_set(trace, &site, KEY_CATEGORY, catalog_text(catalog, entry, TEXT_CAT));
+
+    struct str process = id_or_zero(catalog_text(catalog, entry, TEXT_PID));
+    site_set(trace, &site, KEY_PROCESS, process);
+    catalog->scratch.len = 0;
+    buf_add(&catalog->scratch, process);
+    buf_putc(&catalog->scratch, '/');
+    buf_add(&catalog->scratch, id_or_zero(catalog_text(catalog, entry, TEXT_TID)));
+    site_set(trace, &site, KEY_THREAD, buf_str(&catalog->scratch));
+
+    for (enum key key = KEY_FIRST_ARG; key < KEY_COUNT; key++) {
+        const char *arg = request_key_name(trace->request, key);
+        if (arg)
+            site_set(trace, &site, key, catalog_arg(catalog, entry, arg + strlen(ARG_PREFIX)));
+        site.amends_push |= site.role == ROLE_POP && site.key[key] != 0;
+    }
+    return site;
+}
+
+static void add_entry(struct catalog *catalog, struct str packed) {
+    struct str texts[MAX_TEXTS];
+    struct catalog_entry entry = {.phase = batch_unpack(packed, texts)};
+    for (size_t i = 0; i < texts_per_entry(catalog); i++)
+        vec_push(&catalog->texts, decode(catalog, texts[i]));
+    struct site site = plain_site(catalog, catalog->entries.len, entry.phase);
+    /* Async markers pair across threads, so they share a track. */
+    uint32_t thread = site.scope == SCOPE_ASYNC ? 0 : site.key[KEY_THREAD];
+    if (entry.phase != 'M')
+        entry.track = trace_track(catalog->trace, thread, site.scope, false);
+    trace_add_site(catalog->trace, &site);
+    vec_push(&catalog->entries, entry);
+}
+
+static void apply_metadata(struct catalog *catalog, uint32_t entry) {
+    const struct site *site = &catalog->trace->sites.at[entry];
+    struct str what = catalog_text(catalog, entry, TEXT_NAME);
+    uint32_t title = trace_string(catalog->trace, catalog_arg(catalog, entry, "name"));
+    if (str_is(what, "thread_name"))
+        *vec_slot(&catalog->thread_names, site->key[KEY_THREAD]) = title;
+    else if (str_is(what, "process_name"))
+        *vec_slot(&catalog->process_names, site->key[KEY_PROCESS]) = title;
+}
+
+bool catalog_add_batch(struct catalog *catalog, struct batch *batch) {
+    struct trace *trace = catalog->trace;
+    vec_extend(&batch->resolved, (size_t)intern_count(&batch->packed) + 1);
+    vec_each (record, &batch->records) {
+        uint32_t *resolved = &batch->resolved.at[record->packed];
+        if (*resolved == 0) {
+            struct str packed = interned(&batch->packed, record->packed);
+            *resolved = intern(&catalog->packed, packed);
+            if (*resolved > catalog->entries.len)
+                add_entry(catalog, packed);
+            if (trace->err->failed)
+                return error_locate(trace->err, "byte %" PRIu64, record->place);
+        }
+        uint32_t index = *resolved - 1;
+        struct catalog_entry entry = catalog->entries.at[index];
+        if (entry.phase == 'M') {
+            apply_metadata(catalog, index);
+            continue;
+        }
+        uint32_t side = record->has_link ? trace_add_side(trace, record->link) : 0;
+        span_list *spans = &trace->tracks.at[entry.track].spans;
+        vec_push(spans, (struct span){record->start, record->duration, record->place, index, side});
+    }
+    for (size_t i = 0; i < ARRAY_LEN(batch->other_phases); i++)
+        catalog->other_phases[i] += batch->other_phases[i];
+    return true;
+}
+
+void catalog_add_header(struct catalog *catalog, struct str key, struct str value) {
+    uint32_t id = intern(&catalog->header_keys, key);
+    struct buf *kept = vec_slot(&catalog->header_values, id);
+    kept->len = 0;
+    buf_add(kept, value);
+}
+
+bool catalog_has_header(const struct catalog *catalog, const char *key) {
+    return intern_find(&catalog->header_keys, str_of(key)) != 0;
+}
+
+json_t *catalog_header(const struct catalog *catalog, const char *key) {
+    uint32_t id = intern_find(&catalog->header_keys, str_of(key));
+    return id != 0 ? tree_parse(buf_str(&catalog->header_values.at[id]), NULL) : NULL;
+}
+
+void catalog_free(struct catalog *catalog) {
+    intern_free(&catalog->packed);
+    vec_free(&catalog->entries);
+    vec_free(&catalog->texts);
+    vec_free(&catalog->thread_names);
+    vec_free(&catalog->process_names);
+    intern_free(&catalog->header_keys);
+    vec_each (value, &catalog->header_values)
+        vec_free(value);
+    vec_free(&catalog->header_values);
+    vec_free(&catalog->scratch);
+}

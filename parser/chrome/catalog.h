@@ -1,0 +1,41 @@
+/* Joins batches, in order, into a trace: records go to tracks, and each distinct event is decoded
+ * once and kept, for a dialect to label when the whole file has been seen. */
+#pragma once
+
+#include "parser/chrome/batch.h"
+#include "parser/json/tree.h"
+#include "parser/trace.h"
+
+struct catalog_entry {
+    char phase;
+    uint32_t track; /* unless it is metadata */
+};
+
+/* Zero it and set the first two fields. Entry i describes the trace's site i. */
+struct catalog {
+    struct trace *trace;
+    const struct scan_plan *plan;
+
+    struct interner packed;
+    VEC(struct catalog_entry) entries;
+    VEC(uint32_t) texts;                       /* of each entry in turn, as strings of the trace */
+    VEC(uint32_t) thread_names, process_names; /* by the string of the thread or process */
+    uint64_t other_phases[128];
+
+    struct interner header_keys; /* the members of the top-level object, besides the events */
+    VEC(struct buf) header_values;
+    struct buf scratch;
+};
+
+bool catalog_add_batch(struct catalog *catalog, struct batch *batch);
+/* `value` is as written, or STR_NULL for one too large to keep. */
+void catalog_add_header(struct catalog *catalog, struct str key, struct str value);
+void catalog_free(struct catalog *catalog);
+
+/* Each is STR_NULL where the event lacks it. Only args that are in the plan are known. */
+struct str catalog_text(const struct catalog *catalog, size_t entry, enum text text);
+struct str catalog_arg(const struct catalog *catalog, size_t entry, const char *name);
+
+bool catalog_has_header(const struct catalog *catalog, const char *key);
+/* NULL if it is absent or damaged. The caller owns the result. */
+json_t *catalog_header(const struct catalog *catalog, const char *key);

@@ -1,0 +1,157 @@
+/* Reads a Chrome trace: plans the scan, runs it, and lets the producer's dialect label the result. */
+#include <inttypes.h>
+
+#include "parser/chrome/dialect.h"
+#include "parser/chrome/document.h"
+#include "parser/match.h"
+#include "parser/registry.h"
+
+/* Returns the dialect if it is known already. */
+static const struct dialect *plan_scan(struct scan_plan *plan, const struct request *request,
+                                       struct str head) {
+    *plan = (struct scan_plan){
+        .scale = SCALE_US, .classify = json_best_classifier(), .arg_names = request->arg_names};
+    plan_arg(plan, "name")->is_title = true;
+    for (size_t i = 0; i < ARRAY_LEN(request->arg_keys) && request->arg_keys[i]; i++)
+        plan_arg(plan, request->arg_keys[i] + strlen(ARG_PREFIX))->is_text = true;
+
+    const struct dialect *known = NULL;
+    for (const struct dialect *const *each = dialects; *each; each++) {
+        const struct dialect *dialect = *each;
+        bool chosen = request->format && strcmp(request->format, dialect->name) == 0;
+        if (request->format && !chosen)
+            continue;
+        for (const struct dialect_arg *arg = dialect->args; arg && arg->name; arg++) {
+            if (arg->is_link && request->links)
+                plan_arg(plan, arg->name)->is_link = true;
+            else if (!arg->is_link && (arg->for_keys == 0 || arg->for_keys & request->keys))
+                plan_arg(plan, arg->name)->is_text = true;
+        }
+        bool shown = !known && dialect->prepare && dialect->prepare(head, chosen, request, plan);
+        if (shown || chosen)
+            known = dialect;
+    }
+    return known;
+}
+
+static struct event event_at(const struct catalog *catalog, size_t entry) {
+    struct trace *trace = catalog->trace;
+    return (struct event){catalog,
+                          entry,
+                          trace,
+                          catalog->entries.at[entry].phase,
+                          catalog_text(catalog, entry, TEXT_NAME),
+                          catalog_text(catalog, entry, TEXT_CAT), catalog_text(catalog, entry, TEXT_PID), catalog_text(catalog, entry, TEXT_TID),
+                          trace_text(trace, trace->sites.at[entry].key[KEY_PROCESS_NAME])};
+}
+
+static bool shows_signs(const struct catalog *catalog, const struct dialect *dialect) {
+    for (const char *const *key = dialect->header_keys; key && *key; key++)
+        if (catalog_has_header(catalog, *key))
+            return true;
+    for (size_t i = 0; dialect->is_sign && i < catalog->entries.len; i++) {
+        struct event event = event_at(catalog, i);
+        if (dialect->is_sign(&event))
+            return true;
+    }
+    return false;
+}
+
+static const struct dialect *recognise(const struct catalog *catalog) {
+    for (const struct dialect *const *each = dialects; *each; each++)
+        if (shows_signs(catalog, *each))
+            return *each;
+    return NULL;
+}
+
+static void name_threads(struct catalog *catalog) {
+    vec_each (site, &catalog->trace->sites) {
+        site->key[KEY_THREAD_NAME] = *vec_slot(&catalog->thread_names, site->key[KEY_THREAD]);
+        site->key[KEY_PROCESS_NAME] = *vec_slot(&catalog->process_names, site->key[KEY_PROCESS]);
+    }
+}
+
+static void note_arg_names(const struct catalog *catalog) {
+    struct interner names = {0};
+    for (size_t i = 0; i < catalog->entries.len; i++) {
+        struct str lines = catalog_text(catalog, i, TEXT_ARG_NAMES);
+        while (lines.len > 0 && catalog->entries.at[i].phase != 'M')
+            intern(&names, str_split(&lines, '\n'));
+    }
+    origin_note_list(catalog->trace->origins.at, FACT_DETAIL, "args", &names);
+    intern_free(&names);
+}
+
+static void note_unused(const struct catalog *catalog) {
+    struct origin *origin = catalog->trace->origins.at;
+    struct buf list = {0};
+    for (size_t phase = 0; phase < ARRAY_LEN(catalog->other_phases); phase++)
+        if (catalog->other_phases[phase] > 0)
+            buf_printf(&list, "%s%" PRIu64 " of phase %c", list.len > 0 ? ", " : "",
+                       catalog->other_phases[phase], (char)phase);
+    origin_note(origin, FACT_DETAIL, "not spans", buf_str(&list));
+    if (catalog_has_header(catalog, "systemTraceEvents"))
+        origin_note(origin, FACT_DETAIL, "not read", str_of("systemTraceEvents"));
+    vec_free(&list);
+}
+
+static void label(const struct catalog *catalog, const struct dialect *dialect) {
+    for (size_t i = 0; dialect->label && i < catalog->entries.len; i++) {
+        struct event event = event_at(catalog, i);
+        struct site *site = &catalog->trace->sites.at[i];
+        if (event.phase != 'M' && site->role != ROLE_POP)
+            dialect->label(&event, site);
+    }
+    if (dialect->finish)
+        dialect->finish(catalog);
+    trace_set_format(catalog->trace, dialect->name);
+}
+
+static enum verdict chrome_read(struct source *src, struct trace *trace) {
+    static const struct dialect plain = {.name = "chrome"};
+    struct scan_plan plan;
+    const struct dialect *dialect = plan_scan(&plan, trace->request, source_peek(src, HEAD_SIZE));
+    struct catalog catalog = {.trace = trace, .plan = &plan};
+    struct document_outcome outcome;
+    if (!document_read(src, &catalog, &outcome) || !outcome.is_trace) {
+        catalog_free(&catalog);
+        return trace->err->failed
+                   ? READ_FAILED
+                   : not_recognised(trace, "this is JSON, but it holds no trace events");
+    }
+    name_threads(&catalog);
+    if (!dialect && !trace->request->format)
+        dialect = recognise(&catalog);
+    if (!dialect)
+        dialect = &plain;
+    label(&catalog, dialect);
+    note_arg_names(&catalog);
+    note_unused(&catalog);
+    catalog_free(&catalog);
+
+    if (outcome.left_open && !dialect->stays_open)
+        trace_warn(trace, WARN_TRUNCATED, src->offset, "the file ends before its events do");
+    match_tracks(trace, dialect->flat);
+    trace_regroup(trace, dialect->flat);
+    return READ_DONE;
+}
+
+static bool starts_as_json(struct str head) {
+    head = str_trim_start(head);
+    bool in_array = str_strip_prefix(&head, "[") || str_strip_prefix(&head, ",");
+    head = str_trim_start(head);
+    if (!str_strip_prefix(&head, "{"))
+        return in_array && (head.len == 0 || head.at[0] == ']' || str_starts(head, "null"));
+    head = str_trim_start(head);
+    return head.len == 0 || head.at[0] == '"' || head.at[0] == '}';
+}
+
+static enum likeness chrome_probe(struct str head) {
+    bool has_events = str_find(head, "\"traceEvents\"") || str_find(head, "\"ph\"");
+    if (starts_as_json(head))
+        return has_events ? CERTAIN : POSSIBLE; /* a log may open with a line of JSON */
+    return has_events && str_find(head, "\"ts\"") && str_find(head, "\"pid\"") ? POSSIBLE : UNLIKE;
+}
+
+const struct reader chrome_reader = {"chrome", "any Chrome trace, without a producer's rules",
+                                     .probe = chrome_probe, .read = chrome_read};

@@ -1,0 +1,39 @@
+#include "parser/chrome/dialect.h"
+
+void label_gpu(struct trace *trace, struct site *site, struct str number, bool moves_memory) {
+    struct buf device = {0};
+    buf_puts(&device, "gpu/");
+    buf_add(&device, number);
+    site_set(trace, site, KEY_DEVICE, buf_str(&device));
+    vec_free(&device);
+    site->scope = SCOPE_DEVICE;
+    if (moves_memory)
+        site_set(trace, site, KEY_KIND, str_of("memory"));
+}
+
+bool label_step(struct trace *trace, struct site *site, const char *prefix) {
+    struct str op = trace_text(trace, site->key[KEY_OP]);
+    if (str_take_last_digits(&op).len == 0 || !str_strip_suffix(&op, "#") || !str_is(op, prefix))
+        return false;
+    struct buf any_step = {0};
+    buf_printf(&any_step, "%s*", prefix);
+    site_set(trace, site, KEY_OP, buf_str(&any_step));
+    vec_free(&any_step);
+    return true;
+}
+
+void label_signature(struct trace *trace, struct site *site, struct buf *signature) {
+    if (signature->len > 0)
+        site_set(trace, site, KEY_SIGNATURE, buf_str(signature));
+    vec_free(signature);
+}
+
+void note_gpus(const struct catalog *catalog) {
+    json_t *devices = catalog_header(catalog, "deviceProperties");
+    struct interner models = {0};
+    for (size_t i = 0; i < json_array_size(devices); i++)
+        intern(&models, tree_string(json_object_get(json_array_get(devices, i), "name")));
+    origin_note_list(catalog->trace->origins.at, FACT_SETUP, "GPU", &models);
+    intern_free(&models);
+    json_decref(devices);
+}

@@ -1,0 +1,13 @@
+/* Walks the containers of a Chrome trace, and finds the way back to the events after damage.
+ * It takes bare arrays, objects with "traceEvents", JSON lines, and any sequence of those. */
+#pragma once
+
+#include "parser/chrome/catalog.h"
+
+struct document_outcome {
+    bool is_trace;   /* it had "traceEvents", an event, or only an empty array */
+    bool left_open;  /* it ends between two events of an object that is never closed */
+};
+
+/* Reads all of `src` into the catalog. Warnings and errors go to the catalog's trace. */
+bool document_read(struct source *src, struct catalog *catalog, struct document_outcome *outcome);

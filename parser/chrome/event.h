@@ -1,0 +1,47 @@
+/* Finds the fields of one trace event, without decoding them. The rules of json/scan.h apply. */
+#pragma once
+
+#include "parser/json/scan.h"
+
+enum field {
+    FIELD_PH,
+    FIELD_PID,
+    FIELD_TID,
+    FIELD_CAT,
+    FIELD_NAME,
+    FIELD_TS,
+    FIELD_DUR,
+    FIELD_ARGS,
+    FIELD_ID,
+    FIELD_ID2,
+    FIELD_SCOPE,
+    FIELD_EVENTS, /* "traceEvents": this is no event but a whole trace, and the scan fails here */
+    FIELD_OTHER,
+    FIELD_COUNT,
+};
+
+/* Starts zeroed, and is reused from event to event. */
+struct raw_event {
+    unsigned found;                /* a bit for each field, also after a failure */
+    struct str value[FIELD_COUNT]; /* as written; valid where found */
+    json_colons arg_colons;        /* the members of args */
+};
+
+static inline bool event_has(const struct raw_event *event, enum field field) {
+    return event->found & 1U << field;
+}
+
+static inline struct str event_field(const struct raw_event *event, enum field field) {
+    return event_has(event, field) ? event->value[field] : STR_NULL;
+}
+
+/* The cursor is at `{`; on JSON_OK it ends after the matching `}`. */
+enum json_status event_scan(struct json_cursor *c, struct raw_event *event);
+
+/* The same for an event that failed, supposing that its strings were written without escaping.
+ * `last` says that nothing follows the text. */
+enum json_status event_repair(struct json_cursor *c, struct raw_event *event, bool last);
+
+/* The first `{ "K":` in [at, end), where K is a key that events have, or the first `{` of which
+ * that is not yet known. Returns `end` if there is neither. */
+const char *event_find_start(const char *at, const char *end);

@@ -1,0 +1,19 @@
+/* clang -ftime-trace. */
+#include "parser/chrome/dialect.h"
+
+static bool is_sign(const struct event *event) {
+    return str_is(event->name, "ExecuteCompiler") || str_is(event->name, "Total ExecuteCompiler");
+}
+
+static void label(const struct event *event, struct site *site) {
+    if (str_starts(event->name, "Total "))
+        site->scope = SCOPE_OTHER;
+}
+
+const struct dialect clang_dialect = {
+    .name = "clang",
+    .help = "clang -ftime-trace",
+    .header_keys = (const char *const[]){"beginningOfTime", NULL},
+    .is_sign = is_sign,
+    .label = label,
+};

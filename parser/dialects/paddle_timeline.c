@@ -1,0 +1,39 @@
+/* PaddlePaddle's timeline.py. It writes nanoseconds, and only its process names give that away. */
+#include "parser/chrome/dialect.h"
+
+/* Whether a string in `head` ends in `kind` and a number. */
+static bool names_process(struct str head, const char *kind) {
+    for (const char *at; (at = str_find(head, kind));) {
+        head = str_range(at + strlen(kind), str_end(head));
+        if (str_take_digits(&head).len > 0 && str_starts(head, "\""))
+            return true;
+    }
+    return false;
+}
+
+static bool prepare(struct str head, bool chosen, const struct request *request,
+                    struct scan_plan *plan) {
+    (void)request;
+    bool shown = str_find(head, "\"process_name\"") &&
+                 (names_process(head, ":cpu:block:") || str_find(head, ":cuda_api\"") ||
+                  (names_process(head, ":gpu:") && !str_find(head, "device:gpu:") &&
+                   str_find(head, "\"Op\"")));
+    if (shown || chosen)
+        plan->scale = SCALE_NS;
+    return shown;
+}
+
+static void label(const struct event *event, struct site *site) {
+    struct str process = event->process_name, number = str_take_last_digits(&process);
+    if (number.len == 0 || !str_ends(process, ":gpu:"))
+        return;
+    label_gpu(event->trace, site, number,
+              str_starts(event->name, "MEMCPY") || str_starts(event->name, "MEMSET"));
+}
+
+const struct dialect paddle_timeline_dialect = {
+    .name = "paddle-timeline",
+    .help = "PaddlePaddle timeline.py trace, in nanoseconds",
+    .prepare = prepare,
+    .label = label,
+};

@@ -1,0 +1,103 @@
+#include "parser/io/lines.h"
+
+#include <inttypes.h>
+
+enum { ESCAPE = 0x1B };
+
+struct line_splitter lines_split(struct window *w, uint64_t lines_before, struct arena *arena) {
+    size_t len = (size_t)(w->end - w->at);
+    return (struct line_splitter){w, arena, lines_before, memchr(w->at, '\r', len) != NULL,
+                                  memchr(w->at, ESCAPE, len) != NULL};
+}
+
+static struct str without_colours(struct str text, struct arena *arena) {
+    if (!memchr(text.at, ESCAPE, text.len))
+        return text;
+    char *plain = arena_alloc(arena, text.len);
+    size_t len = 0;
+    for (size_t i = 0; i < text.len; i++) {
+        size_t end = i + 2;
+        if (text.at[i] == ESCAPE && end < text.len && text.at[i + 1] == '[') {
+            while (end < text.len && (is_digit(text.at[end]) || text.at[end] == ';'))
+                end++;
+            if (end < text.len && (text.at[end] == 'm' || text.at[end] == 'K')) {
+                i = end;
+                continue;
+            }
+        }
+        plain[len++] = text.at[i];
+    }
+    return (struct str){plain, len};
+}
+
+/* The first CR or LF; NULL if there is none, or if what ends the line is not yet known. */
+static const char *find_line_end(const struct line_splitter *s) {
+    const struct window *w = s->window;
+    if (!s->has_returns)
+        return memchr(w->at, '\n', (size_t)(w->end - w->at));
+    const char *at = w->at + strcspn(w->at, "\r\n"); /* the padding stops it */
+    while (at < w->end && *at == '\0')
+        at += 1 + strcspn(at + 1, "\r\n");
+    return at == w->end || (*at == '\r' && at + 1 == w->end && !w->last) ? NULL : at;
+}
+
+bool lines_next(struct line_splitter *s, struct line *line) {
+    struct window *w = s->window;
+    const char *end = find_line_end(s);
+    if (!end && (!w->last || w->at == w->end))
+        return false;
+    struct str text = str_range(w->at, end ? end : w->end);
+    if (text.len > MAX_RECORD)
+        return false;
+    window_advance(w, !end ? w->end : end + (end[0] == '\r' && end[1] == '\n' ? 2 : 1));
+    if (s->has_escapes)
+        text = without_colours(text, s->arena);
+    *line = (struct line){str_trim_end(text), ++s->number, !end};
+    return true;
+}
+
+bool lines_check_rest(const struct line_splitter *s, struct error *err) {
+    return s->window->end - s->window->at <= MAX_RECORD ||
+           error_set(err, "line %" PRIu64 ": a line is longer than the limit of %d MiB",
+                     s->number + 1, MAX_RECORD_MIB);
+}
+
+struct reading {
+    line_taker *take;
+    void *context;
+    uint64_t lines;
+};
+
+static bool feed(void *context, struct window *w, struct error *err) {
+    struct reading *r = context;
+    struct arena arena = {0};
+    struct line_splitter splitter = lines_split(w, r->lines, &arena);
+    bool ok = true;
+    for (struct line line; ok && lines_next(&splitter, &line);)
+        ok = r->take(r->context, &line, err) || error_locate(err, "line %" PRIu64, line.number);
+    r->lines = splitter.number;
+    arena_free(&arena);
+    return ok && lines_check_rest(&splitter, err);
+}
+
+bool lines_read(struct source *src, line_taker *take, void *context, struct error *err) {
+    struct reading r = {take, context, src->lines_skipped};
+    return chunks_parse(src, &(struct chunk_parser){.context = &r, .feed = feed}, err);
+}
+
+struct str line_without_prefix(struct str text, struct str sample) {
+    struct str rest = text;
+    while (sample.len > 0 && rest.len > 0) {
+        struct str sample_number = str_trim_start(sample), number = str_trim_start(rest);
+        if (str_take_digits(&sample_number).len > 0 && str_take_digits(&number).len > 0) {
+            sample = sample_number;
+            rest = number;
+        } else if (sample.at[0] == rest.at[0]) {
+            sample = str_drop(sample, 1);
+            rest = str_drop(rest, 1);
+        } else {
+            return text;
+        }
+    }
+    return str_trim(sample).len == 0 ? rest : text;
+}

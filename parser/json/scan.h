@@ -1,0 +1,99 @@
+/* Passes over JSON values without decoding them, and tolerates what profilers really write.
+ *
+ * Any bare word is a value. In a string with an invalid escape every backslash is literal. Inside
+ * an object or array only brackets and the ends of strings are checked: that is enough to notice a
+ * torn write, and what is skipped need not be valid.
+ *
+ * The text must be followed by WINDOW_PADDING zero bytes. An answer other than JSON_MORE is the
+ * same whatever comes after `end`. */
+#pragma once
+
+#include "base/buf.h"
+#include "base/word.h"
+#include "parser/json/blocks.h"
+
+enum { JSON_MAX_DEPTH = 1024 };
+
+enum json_status {
+    JSON_OK,
+    JSON_MORE, /* the text ends first */
+    JSON_BAD,
+    JSON_DEEP, /* nested past JSON_MAX_DEPTH, counting the object that holds the value */
+};
+
+struct json_cursor {
+    const char *at, *end;
+    json_classifier *classify;
+    bool repaired; /* set on passing an invalid escape, or a line end in a string */
+};
+
+/* The colons of an object's own members. */
+typedef VEC(const char *) json_colons;
+
+/* The status for meeting something unexpected at `at`. */
+static inline enum json_status json_fault(const struct json_cursor *c, const char *at) {
+    return at >= c->end ? JSON_MORE : JSON_BAD;
+}
+
+static inline const char *json_skip_blanks(const char *at) {
+    while ((unsigned char)*at <= ' ' && is_blank(*at))
+        at++;
+    return at;
+}
+
+/* Each of these starts at the first byte of a value and, on JSON_OK, ends after its last. */
+enum json_status json_skip_odd_string(struct json_cursor *c);
+/* Adds to `colons`, unless that is NULL. */
+enum json_status json_skip_nested(struct json_cursor *c, json_colons *colons);
+
+static inline enum json_status json_skip_string(struct json_cursor *c) {
+    for (const char *at = c->at + 1;; at += 8) {
+        uint64_t word = word_load(at);
+        uint64_t stops = word_equal(word, '"') | word_equal(word, '\\') | word_below(word, ' ');
+        if (stops == 0)
+            continue;
+        at += word_first(stops);
+        if (*at != '"')
+            return json_skip_odd_string(c);
+        c->at = at + 1;
+        return JSON_OK;
+    }
+}
+
+static inline bool json_ends_word(char c) {
+    return (unsigned char)c <= ' ' || c == ',' || c == '}' || c == ']' || c == '"' || c == ':' ||
+           c == '{' || c == '[';
+}
+
+static inline enum json_status json_skip_word(struct json_cursor *c) {
+    const char *at = c->at;
+    for (;; at++) {
+        uint64_t others;
+        while (!(others = word_non_digits(word_load(at))))
+            at += 8;
+        at += word_first(others);
+        if (json_ends_word(*at))
+            break;
+    }
+    if (at == c->at || at >= c->end)
+        return json_fault(c, at);
+    c->at = at;
+    return JSON_OK;
+}
+
+static inline enum json_status json_skip_value(struct json_cursor *c) {
+    if (*c->at == '"')
+        return json_skip_string(c);
+    return *c->at == '{' || *c->at == '[' ? json_skip_nested(c, NULL) : json_skip_word(c);
+}
+
+/* Passes over `"key" :` and the blanks after it. `key` is without quotes, as written. */
+enum json_status json_skip_key(struct json_cursor *c, struct str *key);
+
+/* The member whose colon is colons[index], in `object`, for which json_skip_nested() found them.
+ * Both are as written, the key without its quotes. The key is STR_NULL if there is none. */
+struct str json_member_key(struct str object, const json_colons *colons, size_t index);
+struct str json_member_value(struct str object, const json_colons *colons, size_t index);
+
+/* Adds the text that a value stands for: a string's content, or any other value without blanks. */
+void json_decode(struct buf *out, struct str value);

@@ -1,0 +1,174 @@
+#include "parser/match.h"
+
+#define REMOVED UINT32_MAX
+
+struct open_push {
+    struct span *push; /* NULL once it is closed from under others */
+    uint32_t earlier;  /* the open push with the same tag before it, as in `latest` */
+};
+
+static const struct site *site_of(const struct matcher *m, const struct span *record) {
+    return &m->trace->sites.at[record->site];
+}
+
+static void warn_orphan(struct matcher *m, const struct span *marker) {
+    const struct site *site = site_of(m, marker);
+    bool is_push = site->role == ROLE_PUSH;
+    enum warning_kind kind = is_push ? WARN_ORPHAN_PUSH : WARN_ORPHAN_POP;
+    if (m->async)
+        kind = WARN_ORPHAN_ASYNC;
+    struct str name = trace_text(m->trace, site->tag);
+    if (site->tag == 0)
+        trace_warn(m->trace, kind, marker->place, "no push marker for a nameless pop");
+    else
+        trace_warn(m->trace, kind, marker->place, "no %s marker for '%.*s'",
+                   is_push ? "pop" : "push", STR_BRIEF(name));
+}
+
+/* The site of a push, with the details that its pop adds. */
+static uint32_t amend(struct matcher *m, uint32_t push_site, uint32_t pop_site) {
+    uint32_t pair[] = {push_site, pop_site};
+    uint32_t index = intern(&m->amended, BYTES_OF(pair)) - 1;
+    if (index == m->amended_sites.len) {
+        struct site site = m->trace->sites.at[push_site];
+        const uint32_t *newer = m->trace->sites.at[pop_site].key;
+        for (enum key key = 0; key < KEY_COUNT; key++)
+            if (newer[key] && (key >= KEY_FIRST_ARG || !site.key[key]))
+                site.key[key] = newer[key];
+        vec_push(&m->amended_sites, trace_add_site(m->trace, &site));
+    }
+    return m->amended_sites.at[index];
+}
+
+static void open_push(struct matcher *m, struct span *push) {
+    uint32_t *latest = &m->latest.at[site_of(m, push)->tag];
+    vec_push(&m->open, (struct open_push){push, *latest});
+    *latest = (uint32_t)m->open.len;
+}
+
+/* Takes the push that `pop` closes off the stack. NULL if there is none. */
+static struct span *take_push(struct matcher *m, const struct site *pop) {
+    size_t position = pop->tag != 0 ? m->latest.at[pop->tag] : m->open.len;
+    if (position == 0)
+        return NULL;
+    struct open_push *open = &m->open.at[position - 1];
+    struct span *push = open->push;
+    m->latest.at[site_of(m, push)->tag] = open->earlier;
+    open->push = NULL;
+    while (m->open.len > 0 && !vec_last(&m->open).push)
+        m->open.len--;
+    return push;
+}
+
+static void close_push(struct matcher *m, const struct span *pop) {
+    const struct site *site = site_of(m, pop);
+    struct span *push = take_push(m, site);
+    if (site->cancels_push) {
+        if (push)
+            push->site = REMOVED;
+    } else if (!push) {
+        warn_orphan(m, pop);
+    } else if (pop->start < push->start) {
+        trace_warn(m->trace, WARN_BAD_EVENT, pop->place, "'%.*s' ends before it starts",
+                   STR_BRIEF(trace_text(m->trace, site_of(m, push)->tag)));
+        push->site = REMOVED;
+    } else {
+        push->duration = pop->start - push->start;
+        if (site->amends_push)
+            push->site = amend(m, push->site, pop->site);
+    }
+}
+
+static void abandon_open_pushes(struct matcher *m) {
+    vec_each (open, &m->open)
+        if (open->push) {
+            warn_orphan(m, open->push);
+            m->latest.at[site_of(m, open->push)->tag] = 0;
+            open->push->site = REMOVED;
+        }
+    m->open.len = 0;
+}
+
+/* Matches [from, to) and writes the spans at `out`, which is not past `from`. Returns their end. */
+static struct span *match_range(struct matcher *m, struct span *from, struct span *to,
+                                struct span *out) {
+    vec_extend(&m->latest, (size_t)intern_count(&m->trace->strings) + 1);
+    struct span *first = out;
+    bool holes = false;
+    for (; from < to; from++) {
+        const struct site *site = site_of(m, from);
+        if (site->role == ROLE_POP) {
+            holes |= site->cancels_push || m->file_order; /* see close_push() */
+            close_push(m, from);
+            continue;
+        }
+        *out = *from;
+        if (site->role == ROLE_PUSH)
+            open_push(m, out);
+        out++;
+    }
+    holes |= m->open.len > 0;
+    abandon_open_pushes(m);
+    if (!holes)
+        return out;
+    struct span *kept = first;
+    for (; first < out; first++)
+        if (first->site != REMOVED)
+            *kept++ = *first;
+    return kept;
+}
+
+void match_stack(struct matcher *m, span_list *records, size_t first) {
+    if (first == records->len)
+        return;
+    span_list part = {records->at + first, records->len - first, 0};
+    if (!m->file_order)
+        spans_sort(&part);
+    records->len = (size_t)(match_range(m, part.at, part.at + part.len, part.at) - records->at);
+}
+
+static void match_async(struct matcher *m, span_list *records) {
+    if (records->len == 0)
+        return;
+    /* With the id as start and the time negated as duration, the order of spans is the one needed
+     * here: by id, then by time, then by place. */
+    vec_each (marker, records) {
+        int64_t id = marker->duration;
+        marker->duration = -marker->start;
+        marker->start = id;
+    }
+    spans_sort(records);
+    struct span *out = records->at, *end = records->at + records->len;
+    for (struct span *from = records->at, *to = from; from < end; from = to) {
+        for (int64_t id = from->start; to < end && to->start == id; to++) {
+            to->start = -to->duration;
+            to->duration = 0;
+        }
+        out = match_range(m, from, to, out);
+    }
+    records->len = (size_t)(out - records->at);
+}
+
+void match_tracks(struct trace *trace, bool file_order) {
+    struct matcher m = {.trace = trace, .file_order = file_order};
+    bool has_markers = false;
+    vec_each (site, &trace->sites)
+        has_markers |= site->role != ROLE_SPAN;
+    for (size_t i = 0; has_markers && i < trace->tracks.len; i++) {
+        struct track *track = &trace->tracks.at[i];
+        m.async = track->scope == SCOPE_ASYNC;
+        if (m.async)
+            match_async(&m, &track->spans);
+        else
+            match_stack(&m, &track->spans, 0);
+        spans_shrink(&track->spans);
+    }
+    matcher_free(&m);
+}
+
+void matcher_free(struct matcher *m) {
+    vec_free(&m->open);
+    vec_free(&m->latest);
+    intern_free(&m->amended);
+    vec_free(&m->amended_sites);
+}

@@ -1,0 +1,29 @@
+/* Pairs push and pop markers into spans, for every format.
+ *
+ * A named pop closes the latest open push with its tag, at any depth, and leaves the others open.
+ * A nameless pop closes the latest open push. Each matched push becomes its span, in place; pops
+ * and orphans are removed. Every marker ends up in one span or in one warning. */
+#pragma once
+
+#include "parser/trace.h"
+
+/* Zero it and set `trace`; it can then serve any number of calls. */
+struct matcher {
+    struct trace *trace;
+    bool file_order; /* take a thread's markers as they were written, not by time */
+
+    bool async;
+    VEC(struct open_push) open;
+    VEC(uint32_t) latest; /* by tag: 1 + an index into `open`, or 0 */
+    struct interner amended;
+    VEC(uint32_t) amended_sites;
+};
+
+/* The markers of one thread, from index `first` on. Finished spans among them pass through. */
+void match_stack(struct matcher *m, span_list *records, size_t first);
+
+/* Every track of the trace. On an async track, each marker has the hash of its id as `duration`,
+ * and matches only within that id. */
+void match_tracks(struct trace *trace, bool file_order);
+
+void matcher_free(struct matcher *m);

@@ -1,0 +1,50 @@
+#include "parser/near_miss.h"
+
+#include "base/memory.h"
+
+static const struct {
+    size_t offset;
+    const char *magic, *advice;
+} containers[] = {
+    {0, "PK\x03\x04", "this is a zip archive; unzip it, and give opstat the files or the directory"},
+    {257, "ustar", "this is a tar archive; unpack it, and give opstat the files or the directory"},
+    {0, "\xfd" "7zXZ", "this is xz data; pipe it in: xz -dc FILE | opstat -"},
+    {4, "1AY&SY", "this is bzip2 data; pipe it in: bzip2 -dc FILE | opstat -"},
+    {0, "\x04\x22\x4d\x18", "this is lz4 data; pipe it in: lz4 -dc FILE | opstat -"},
+    {0, "NVIDIA Tegra Profiler Report",
+     "this is an Nsight Systems report (.nsys-rep); read it with `nsys stats`, or record a Chrome "
+     "trace with your framework's profiler"},
+    {0, "SQLite format 3",
+     "this is an SQLite database, as `nsys export` writes; opstat needs a Chrome trace or a log"},
+};
+
+const char *near_miss_archive(struct str head) {
+    for (size_t i = 0; i < ARRAY_LEN(containers); i++)
+        if (head.len > containers[i].offset &&
+            str_starts(str_drop(head, containers[i].offset), containers[i].magic))
+            return containers[i].advice;
+    return NULL;
+}
+
+/* Text has a stray control byte now and then; binary data has them throughout. */
+static bool is_binary(struct str head) {
+    size_t len = MIN(head.len, 4096), controls = 0;
+    for (size_t i = 0; i < len; i++)
+        controls += (unsigned char)head.at[i] < ' ' && !is_blank(head.at[i]) &&
+                    head.at[i] != '\x1b' && head.at[i] != '\b';
+    return controls * 50 > len;
+}
+
+const char *near_miss(struct str head) {
+    if (str_trim(head).len == 0)
+        return "the file is empty; ONNX Runtime writes its profile only at end_profiling(), and "
+               "a job that is killed may write nothing";
+    if (!is_binary(head))
+        return NULL;
+    if (head.at[0] != '\n') /* both protobufs are a list in field 1, whose tag is this byte */
+        return "this is binary data, not a trace, log or table that opstat knows";
+    if (str_find(head, "/host:") || str_find(head, "/device:"))
+        return "this looks like an XPlane protobuf (.xplane.pb); give the *.trace.json.gz beside "
+               "it, which JAX writes with create_perfetto_trace=True";
+    return "this looks like a Perfetto protobuf trace; convert it with `traceconv json IN OUT`";
+}

@@ -1,0 +1,70 @@
+#include "parser/onnx/notes.h"
+
+enum { NOTE_COUNT = 3, OP_MODULUS = 1 << 6, NAME_MODULUS = 1 << 9 };
+
+struct node_notes {
+    uint32_t text[NOTE_COUNT]; /* in the order of both ONNX_SIMD... and KEY_SIMD... */
+};
+
+struct str onnx_as_timed(struct str node, struct buf *scratch) {
+    struct str op = onnx_op_of(node), name = onnx_name_of(node);
+    if (op.len < OP_MODULUS && name.len < NAME_MODULUS)
+        return node;
+    scratch->len = 0;
+    buf_add(scratch, (struct str){op.at, op.len % OP_MODULUS});
+    buf_puts(scratch, ", ");
+    buf_add(scratch, (struct str){name.at, name.len % NAME_MODULUS});
+    return buf_str(scratch);
+}
+
+void notes_add(struct compile_notes *notes, struct str node, const struct onnx_record *record) {
+    struct buf text = {0};
+    uint32_t id = intern(&notes->nodes, onnx_as_timed(node, &text));
+    uint32_t *note = &vec_slot(&notes->of_node, id)->text[record->kind - ONNX_SIMD];
+    if (*note == 0 || (record->applied && str_starts(interned(&notes->texts, *note), "no"))) {
+        struct str details = record->details;
+        text.len = 0;
+        buf_puts(&text, record->applied ? "yes: " : "no: ");
+        buf_add(&text, str_trim(record->kind == ONNX_NNPA ? details : str_split(&details, ',')));
+        *note = intern(&notes->texts, buf_str(&text));
+    }
+    vec_free(&text);
+}
+
+struct reading {
+    struct compile_notes *notes;
+    struct interner nodes;
+};
+
+static void take(void *context, const struct onnx_record *record) {
+    struct reading *r = context;
+    if (record->kind != ONNX_START)
+        notes_add(r->notes, interned(&r->nodes, record->node), record);
+}
+
+bool notes_read(struct compile_notes *notes, const char *path, struct warnings *warnings,
+                struct error *err) {
+    struct reading r = {.notes = notes};
+    struct onnx_log log = {.wanted = NOTE_KINDS, .take = take, .context = &r, .nodes = &r.nodes};
+    if (onnx_log_read_file(&log, path, (struct read_tuning){0}, warnings, err) &&
+        notes->of_node.len == 0)
+        error_set(err, "%s: no line of a compile report; compile with --opt-report", path);
+    intern_free(&r.nodes);
+    vec_free(&log.info);
+    return !err->failed;
+}
+
+void notes_apply(const struct compile_notes *notes, struct str node, struct trace *trace,
+                 struct site *site) {
+    uint32_t id = intern_find(&notes->nodes, node);
+    for (int i = 0; id != 0 && i < NOTE_COUNT; i++)
+        if (site->key[KEY_SIMD + i] == 0)
+            site_set(trace, site, (enum key)(KEY_SIMD + i),
+                     interned(&notes->texts, notes->of_node.at[id].text[i]));
+}
+
+void notes_free(struct compile_notes *notes) {
+    intern_free(&notes->nodes);
+    intern_free(&notes->texts);
+    vec_free(&notes->of_node);
+}

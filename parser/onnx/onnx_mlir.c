@@ -1,0 +1,316 @@
+/* Turns the records of an onnx-mlir log into spans, one run at a time. */
+#include "base/decimal.h"
+#include "parser/json/tree.h"
+#include "parser/match.h"
+#include "parser/onnx/notes.h"
+#include "parser/registry.h"
+#include "parser/signature.h"
+
+/* An ELAPSED beyond this (30 years) is the time of day, not the time since the run began. */
+#define UNIX_TIME INT64_C(1000000000000000000)
+#define UNKNOWN_GROWTH INT64_MIN
+
+/* SIG and MEM lines can come long before the PERF lines of their spans, so they wait in queues. */
+struct waiting {
+    int64_t value;
+    size_t next; /* 1 + its index, or 0 */
+};
+
+struct queue {
+    size_t first, last;
+    size_t run; /* a queue of an earlier run is empty */
+};
+
+enum use { AS_SPAN, AS_PUSH, AS_POP, AS_FALSE_POP, USE_COUNT };
+
+struct node {
+    uint32_t sites[USE_COUNT]; /* 1 + the index, once it is made */
+    struct queue signatures, growths;
+    uint32_t latest_signature;
+    bool has_memory_before;
+    int64_t kilobytes_before;
+};
+
+struct reading {
+    struct trace *trace;
+    struct onnx_log log;
+    struct interner node_ids;
+    VEC(struct node) nodes;
+    VEC(uint32_t) node_of_site;
+    struct compile_notes notes;
+    struct interner shaped; /* pairs of site and signature */
+    VEC(uint32_t) shaped_sites;
+    VEC(uint32_t) signature_of; /* by the string of a SIG line's details */
+    struct buf scratch;
+
+    span_list spans;
+    bool saw_before, saw_details;
+    int64_t timeline_end;
+
+    /* The run in hand. */
+    size_t runs_ended, first_span;
+    struct onnx_record before; /* the latest PERF line, if that was a `before`; else node 0 */
+    bool has_markers;
+    struct matcher matcher;
+    VEC(struct waiting) waiting;
+};
+
+static uint32_t add_site(struct reading *r, const struct site *site, uint32_t node) {
+    vec_push(&r->node_of_site, node);
+    return trace_add_site(r->trace, site);
+}
+
+static uint32_t make_site(struct reading *r, uint32_t node, enum use use) {
+    static const enum role roles[USE_COUNT] = {ROLE_SPAN, ROLE_PUSH, ROLE_POP, ROLE_POP};
+    struct site site = {.role = roles[use], .cancels_push = use == AS_FALSE_POP};
+    struct str text = interned(&r->node_ids, node);
+    site_name(r->trace, &site, onnx_op_of(text));
+    site_set(r->trace, &site, KEY_NODE, onnx_name_of(text));
+    site.tag = trace_string(r->trace, text);
+    return add_site(r, &site, node);
+}
+
+static inline void emit(struct reading *r, const struct onnx_record *record, enum use use,
+                        int64_t start, int64_t duration) {
+    uint32_t *site = &vec_slot(&r->nodes, record->node)->sites[use];
+    if (*site == 0)
+        *site = 1 + make_site(r, record->node, use);
+    vec_push(&r->spans, (struct span){start, duration, record->line, *site - 1, 0});
+    r->has_markers |= use != AS_SPAN;
+}
+
+/* A terminator has no `after`. */
+static bool is_terminator(const struct reading *r, uint32_t node) {
+    struct str op = onnx_op_of(interned(&r->node_ids, node));
+    return str_is(op, "onnx.Yield") || str_is(op, "onnx.Return");
+}
+
+static inline void flush_before(struct reading *r) {
+    if (r->before.node != 0 && !is_terminator(r, r->before.node))
+        emit(r, &r->before, AS_PUSH, r->before.elapsed, 0);
+    r->before.node = 0;
+}
+
+/* The log has `before` lines after all, so the `after` lines so far were not spans. */
+static void disown_spans(struct reading *r) {
+    vec_each (span, &r->spans)
+        trace_warn(r->trace, WARN_ORPHAN_POP, span->place, "no push marker for '%.*s'",
+                   STR_BRIEF(trace_text(r->trace, r->trace->sites.at[span->site].tag)));
+    r->spans.len = r->first_span = 0;
+    r->timeline_end = 0;
+    r->saw_before = true;
+}
+
+static inline void take_perf(struct reading *r, const struct onnx_record *record) {
+    if (r->trace->run_places.len == 0)
+        vec_push(&r->trace->run_places, record->line);
+    if (!record->after) {
+        flush_before(r);
+        if (!r->saw_before && !is_terminator(r, record->node))
+            disown_spans(r);
+        r->before = *record;
+        return;
+    }
+    bool is_false = onnx_is_false_after(&r->log, record);
+    if (r->before.node == record->node) { /* saves the matcher nearly every pair */
+        if (!is_false)
+            emit(r, &r->before, AS_SPAN, r->before.elapsed, record->delta);
+        r->before.node = 0;
+        return;
+    }
+    flush_before(r);
+    if (r->saw_before)
+        emit(r, record, is_false ? AS_FALSE_POP : AS_POP, record->elapsed, 0);
+    else if (!is_false)
+        emit(r, record, AS_SPAN, record->elapsed - record->delta, record->delta);
+}
+
+static void enqueue(struct reading *r, struct queue *queue, int64_t value) {
+    vec_push(&r->waiting, (struct waiting){value, 0});
+    if (queue->first == 0 || queue->run != r->runs_ended)
+        *queue = (struct queue){.first = r->waiting.len, .run = r->runs_ended};
+    else
+        r->waiting.at[queue->last - 1].next = r->waiting.len;
+    queue->last = r->waiting.len;
+    r->saw_details = true;
+}
+
+static bool dequeue(struct reading *r, struct queue *queue, int64_t *value) {
+    if (queue->first == 0 || queue->run != r->runs_ended)
+        return false;
+    *value = r->waiting.at[queue->first - 1].value;
+    queue->first = r->waiting.at[queue->first - 1].next;
+    return true;
+}
+
+static void take_memory(struct reading *r, const struct onnx_record *record) {
+    struct node *node = vec_slot(&r->nodes, record->node);
+    int64_t growth = UNKNOWN_GROWTH;
+    if (record->after && record->has_memory && node->has_memory_before &&
+        __builtin_mul_overflow(record->kilobytes - node->kilobytes_before, 1024, &growth))
+        error_set(r->trace->err, "the size of memory is too large");
+    if (record->after)
+        enqueue(r, &node->growths, growth);
+    node->has_memory_before = !record->after && record->has_memory;
+    node->kilobytes_before = record->kilobytes;
+}
+
+/* From "sig, 1x6x1600xfloat, float". */
+static uint32_t parse_signature(struct trace *trace, struct str types) {
+    struct buf signature = {0}, dims = {0};
+    for (str_split(&types, ','); types.at;) {
+        struct str type = str_trim(str_split(&types, ','));
+        dims.len = 0;
+        for (struct str rest = type, dim;
+             (dim = str_take_digits(&rest)).len > 0 && str_strip_prefix(&rest, "x"); type = rest) {
+            buf_puts(&dims, dims.len > 0 ? "," : "");
+            buf_add(&dims, dim);
+        }
+        signature_add(&signature, type, buf_str(&dims));
+    }
+    uint32_t id = signature.len > 0 ? trace_string(trace, buf_str(&signature)) : 0;
+    vec_free(&signature);
+    vec_free(&dims);
+    return id;
+}
+
+static void take_signature(struct reading *r, const struct onnx_record *record) {
+    uint32_t details = trace_string(r->trace, record->details), id = record->node;
+    uint32_t *signature = vec_slot(&r->signature_of, details);
+    if (*signature == 0)
+        *signature = parse_signature(r->trace, record->details);
+    struct str text = interned(&r->node_ids, id), timed = onnx_as_timed(text, &r->scratch);
+    if (timed.at != text.at)
+        id = intern(&r->node_ids, timed);
+    struct node *node = vec_slot(&r->nodes, id);
+    node->latest_signature = *signature;
+    enqueue(r, &node->signatures, *signature);
+}
+
+static uint32_t shaped_site(struct reading *r, uint32_t plain, uint32_t signature) {
+    uint32_t pair[] = {plain, signature};
+    uint32_t index = intern(&r->shaped, BYTES_OF(pair)) - 1;
+    if (index == r->shaped_sites.len) {
+        struct site site = r->trace->sites.at[plain];
+        site.key[KEY_SIGNATURE] = signature;
+        vec_push(&r->shaped_sites, add_site(r, &site, r->node_of_site.at[plain]));
+    }
+    return r->shaped_sites.at[index];
+}
+
+static void attach_details(struct reading *r, struct span *span) {
+    struct node *node = &r->nodes.at[r->node_of_site.at[span->site]];
+    int64_t signature = node->latest_signature, growth;
+    dequeue(r, &node->signatures, &signature);
+    if (signature != 0)
+        span->site = shaped_site(r, span->site, (uint32_t)signature);
+    if (dequeue(r, &node->growths, &growth) && growth != UNKNOWN_GROWTH)
+        span->side = trace_add_side(r->trace, growth);
+}
+
+static void end_run(struct reading *r) {
+    flush_before(r);
+    if (r->has_markers)
+        match_stack(&r->matcher, &r->spans, r->first_span);
+    int64_t shift = r->timeline_end;
+    if (r->first_span < r->spans.len) {
+        int64_t first = r->spans.at[r->first_span].start;
+        shift -= first < 0 || first > UNIX_TIME ? MAX(first, -DECIMAL_LIMIT) : 0;
+    }
+    for (size_t i = r->first_span; i < r->spans.len; i++) {
+        struct span *span = &r->spans.at[i];
+        if (r->saw_details)
+            attach_details(r, span);
+        if (!span_shift(span, shift)) {
+            error_set(r->trace->err, "the runs together last longer than can be counted");
+            break;
+        }
+        r->timeline_end = MAX(r->timeline_end, span_end(span));
+    }
+    r->first_span = r->spans.len;
+    r->has_markers = false;
+    r->waiting.len = 0;
+    r->runs_ended++;
+}
+
+static void take(void *context, const struct onnx_record *record) {
+    struct reading *r = context;
+    if (record->kind == ONNX_MEM || record->has_memory)
+        take_memory(r, record);
+    if (record->kind == ONNX_PERF) {
+        take_perf(r, record);
+    } else if (record->kind == ONNX_SIG) {
+        take_signature(r, record);
+    } else if (record->kind == ONNX_START) {
+        end_run(r);
+        vec_push(&r->trace->run_places, record->line);
+    } else if (record->kind != ONNX_MEM) {
+        notes_add(&r->notes, interned(&r->node_ids, record->node), record);
+    }
+}
+
+static void note_compile_info(struct origin *origin, struct str text) {
+    static const char *const fields[][2] = {{"compiler_version", "compiler"},
+                                            {"compile_options", "compiler options"},
+                                            {"accelerators", "accelerators"}};
+    json_t *info = tree_parse(text, NULL);
+    struct buf value = {0};
+    for (size_t i = 0; i < ARRAY_LEN(fields); i++) {
+        value.len = 0;
+        tree_add_text(&value, json_object_get(info, fields[i][0]));
+        /* Quotes in the options are not escaped, and spoil the JSON but not its lines. */
+        const char *key = info ? NULL : str_find(text, fields[i][0]);
+        if (key) {
+            struct str rest = str_range(key, str_end(text)), line = str_split(&rest, '\n');
+            str_split(&line, ':');
+            line = str_trim(line);
+            if (str_strip_suffix(&line, ",") && str_strip_prefix(&line, "\""))
+                str_strip_suffix(&line, "\"");
+            buf_add(&value, line);
+        }
+        if (!str_is(buf_str(&value), "{}"))
+            origin_note(origin, FACT_SETUP, fields[i][1], buf_str(&value));
+    }
+    vec_free(&value);
+    json_decref(info);
+}
+
+static void apply_notes(struct reading *r, const struct compile_notes *notes) {
+    for (size_t i = 0; notes && i < r->node_of_site.len; i++)
+        notes_apply(notes, interned(&r->node_ids, r->node_of_site.at[i]), r->trace,
+                    &r->trace->sites.at[i]);
+}
+
+static void reading_free(struct reading *r) {
+    intern_free(&r->node_ids);
+    vec_free(&r->nodes);
+    vec_free(&r->node_of_site);
+    notes_free(&r->notes);
+    intern_free(&r->shaped);
+    vec_free(&r->shaped_sites);
+    vec_free(&r->signature_of);
+    vec_free(&r->scratch);
+    vec_free(&r->log.info);
+    matcher_free(&r->matcher);
+    vec_free(&r->waiting);
+}
+
+static enum verdict read_log(struct source *src, struct trace *trace) {
+    struct reading r = {.trace = trace, .matcher = {.trace = trace, .file_order = true}};
+    unsigned wanted = BIT(ONNX_PERF) | BIT(ONNX_MEM) | NOTE_KINDS |
+                      (trace->request->keys & SHAPE_KEYS ? BIT(ONNX_SIG) : 0);
+    r.log = (struct onnx_log){trace, wanted, take, &r, .nodes = &r.node_ids};
+    trace->side_meaning = SIDE_MEMORY;
+    if (onnx_log_read(src, &r.log))
+        end_run(&r);
+    apply_notes(&r, trace->request->compile_notes);
+    apply_notes(&r, &r.notes);
+    note_compile_info(trace->origins.at, buf_str(&r.log.info));
+    uint32_t track = trace_track(trace, 0, SCOPE_HOST, false);
+    trace->tracks.at[track].spans = r.spans;
+    reading_free(&r);
+    return READ_DONE;
+}
+
+const struct reader onnx_mlir_reader = {"onnx-mlir", "onnx-mlir runtime log",
+                                        .find_sign = onnx_find_record, .read = read_log};

@@ -1,0 +1,39 @@
+/* Where spans came from: an input, and what its producer says about itself. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/buf.h"
+#include "base/intern.h"
+
+enum fact_kind {
+    FACT_DETAIL,
+    FACT_SETUP, /* timings are not comparable if it differs */
+};
+
+struct fact {
+    enum fact_kind kind;
+    char *name, *value;
+};
+
+/* Owns its strings. */
+struct origin {
+    char *path, *format;
+    uint32_t runs;   /* 0: it has no run markers */
+    uint32_t warmup; /* how many of the first runs are left out */
+    VEC(struct fact) facts;
+};
+
+typedef VEC(struct origin) origin_list;
+
+/* The runs that count. An input without markers is one run. */
+static inline uint32_t origin_samples(const struct origin *origin) {
+    return origin->runs > 0 ? origin->runs - origin->warmup : 1;
+}
+
+/* Both ignore an empty value. The second joins the values with commas. */
+void origin_note(struct origin *origin, enum fact_kind kind, const char *name, struct str value);
+void origin_note_list(struct origin *origin, enum fact_kind kind, const char *name,
+                      const struct interner *values);
+
+void origins_free(origin_list *origins);

@@ -1,0 +1,76 @@
+/* The table of MXNet's profiler.dumps(). */
+#include "parser/text/table.h"
+
+struct reading {
+    struct trace *trace;
+    struct buf prefix;
+    struct buf titles[2]; /* the latest two lines: a section's name, and the rule under it */
+    uint32_t section;
+    bool in_times;
+};
+
+static void open_section(struct reading *r, struct str heading) {
+    static const char *const memory[] = {"Device Storage", "Pool Memory", NULL};
+    struct str prefix = buf_str(&r->prefix), name = STR_NULL;
+    if (table_is_rule(line_without_prefix(buf_str(&r->titles[1]), prefix), '='))
+        name = str_trim(line_without_prefix(buf_str(&r->titles[0]), prefix));
+    r->section = trace_string(r->trace, name);
+    /* Up to 1.4, kilobytes stand under the heading for time. */
+    r->in_times = str_find(heading, "Time (ms)") && !str_among(name, memory);
+}
+
+static bool read_row(struct reading *r, struct str row) {
+    int64_t mean, max, min, total, calls;
+    if (!table_take_number(&row, SCALE_MS, &mean) || !table_take_number(&row, SCALE_MS, &max) ||
+        !table_take_number(&row, SCALE_MS, &min) || !table_take_number(&row, SCALE_MS, &total) ||
+        !table_take_count(&row, &calls) || min > max || str_trim(row).len == 0)
+        return false;
+    if (str_starts(row, "MXNet C API ") || str_starts(row, "Memory:"))
+        return true; /* counters */
+    bool is_api = str_is(trace_text(r->trace, r->section), "MXNET_C_API");
+    struct site site = {.key[KEY_CATEGORY] = r->section, .scope = is_api ? SCOPE_OTHER : SCOPE_HOST};
+    site_name(r->trace, &site, str_trim(row));
+    struct measures measures = {0};
+    measures_set(&measures, MEASURE_CALLS, calls);
+    measures_set(&measures, MEASURE_TOTAL, total);
+    measures_set(&measures, MEASURE_MIN, min);
+    measures_set(&measures, MEASURE_MAX, max);
+    trace_add_summary(r->trace, &site, measures);
+    return true;
+}
+
+static void remember_title(struct reading *r, struct str text) {
+    struct buf oldest = r->titles[0];
+    r->titles[0] = r->titles[1];
+    oldest.len = 0;
+    buf_add(&oldest, text);
+    r->titles[1] = oldest;
+}
+
+static bool take_line(void *context, const struct line *line, struct error *err) {
+    struct reading *r = context;
+    struct str row = str_trim(line_without_prefix(line->text, buf_str(&r->prefix)));
+    if (str_find(row, " Total Count ") && table_find_heading(line->text, "Name ", &r->prefix))
+        open_section(r, row);
+    else if (row.len == 0)
+        r->in_times = false;
+    else if (r->in_times && !table_is_rule(row, '-') && !read_row(r, row))
+        table_reject(r->trace, line, row, 3);
+    remember_title(r, line->text);
+    return !err->failed;
+}
+
+static enum verdict read_tables(struct source *src, struct trace *trace) {
+    struct reading r = {.trace = trace};
+    enum verdict verdict = table_read(src, trace, take_line, &r);
+    vec_free(&r.prefix);
+    vec_free(&r.titles[0]);
+    vec_free(&r.titles[1]);
+    return verdict;
+}
+
+const struct reader mxnet_dumps_reader = {
+    "mxnet-dumps", "MXNet profiler.dumps() table",
+    .signs = (const char *const[]){"Profile Statistics.", "Profile Statistics:",
+                                   "Total Count        Time (ms)", NULL},
+    .read = read_tables};

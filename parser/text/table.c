@@ -1,0 +1,42 @@
+#include "parser/text/table.h"
+
+enum verdict table_read(struct source *src, struct trace *trace, line_taker *take, void *context) {
+    trace->is_table = trace->places_are_lines = true;
+    return lines_read(src, take, context, trace->err) ? READ_DONE : READ_FAILED;
+}
+
+bool table_find_heading(struct str text, const char *heading, struct buf *prefix) {
+    const char *at = str_find(text, heading);
+    if (at) {
+        prefix->len = 0;
+        buf_add(prefix, str_range(text.at, at));
+    }
+    return at != NULL;
+}
+
+bool table_take_number(struct str *row, int scale, int64_t *out) {
+    return decimal_read(str_take_last_word(row), scale, out) && *out >= 0;
+}
+
+bool table_take_count(struct str *row, int64_t *out) {
+    return decimal_count(str_take_last_word(row), out);
+}
+
+bool table_is_rule(struct str text, char c) {
+    for (size_t i = 0; i < text.len; i++)
+        if (text.at[i] != c && !is_blank(text.at[i]))
+            return false;
+    return str_trim(text).len > 0;
+}
+
+void table_reject(struct trace *trace, const struct line *line, struct str row, size_t numbers) {
+    size_t found = 0;
+    int64_t number;
+    for (struct str rest = row, word; (word = str_take_word(&rest)).len > 0;)
+        found += decimal_parse(word, 0, &number) != DECIMAL_MALFORMED;
+    if (line->unfinished)
+        trace_warn(trace, WARN_TRUNCATED, line->number, "the table ends inside this line");
+    else if (found >= numbers)
+        trace_warn(trace, WARN_BAD_EVENT, line->number, "skipped a damaged row: %.*s",
+                   STR_BRIEF(row));
+}

@@ -1,0 +1,24 @@
+/* What the readers of printed tables share. Names in those tables hold blanks and overflow their
+ * columns, so rows are read from the right. */
+#pragma once
+
+#include "base/decimal.h"
+#include "parser/io/lines.h"
+#include "parser/registry.h"
+
+/* Reads every line through `take`, into a trace of summaries. */
+enum verdict table_read(struct source *src, struct trace *trace, line_taker *take, void *context);
+
+/* If the line has `heading`, remembers what stands before it as the logger's prefix. */
+bool table_find_heading(struct str text, const char *heading, struct buf *prefix);
+
+/* Each takes the last cell off a row, if that is a number and not negative. */
+bool table_take_number(struct str *row, int scale, int64_t *out);
+bool table_take_count(struct str *row, int64_t *out);
+
+/* Whether the text is `c` repeated, with any blanks. */
+bool table_is_rule(struct str text, char c);
+
+/* For a line within a table that is no row: warns if it is a cut or damaged one, which shows in
+ * `numbers` or more of its words being numbers. Anything else is the program's other output. */
+void table_reject(struct trace *trace, const struct line *line, struct str row, size_t numbers);

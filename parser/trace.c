@@ -1,0 +1,132 @@
+#include "parser/trace.h"
+
+#include <inttypes.h>
+
+#include "base/utf8.h"
+
+void trace_init(struct trace *trace, const char *path, const struct request *request,
+                struct error *err) {
+    *trace = (struct trace){.path = path, .request = request, .err = err};
+    vec_push(&trace->origins, (struct origin){.path = str_copy(str_of(path))});
+    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
+        trace->stated_busy[scope] = -1;
+}
+
+void trace_free(struct trace *trace) {
+    vec_each (track, &trace->tracks)
+        vec_free(&track->spans);
+    vec_free(&trace->tracks);
+    intern_free(&trace->track_index);
+    intern_free(&trace->strings);
+    vec_free(&trace->sites);
+    vec_free(&trace->summaries);
+    vec_free(&trace->side_values);
+    vec_free(&trace->run_places);
+    origins_free(&trace->origins);
+    warnings_free(&trace->warnings);
+}
+
+void trace_set_format(struct trace *trace, const char *name) {
+    free(trace->origins.at[0].format);
+    trace->origins.at[0].format = str_copy(str_of(name));
+}
+
+uint32_t trace_string(struct trace *trace, struct str text) {
+    if (text.len > MAX_STRING) {
+        error_set(trace->err, "a string is longer than the limit of %d MiB", MAX_STRING_MIB);
+        text.len = 0;
+    }
+    uint32_t id = intern_find(&trace->strings, text);
+    if (id != 0 || utf8_is_valid(text))
+        return id != 0 ? id : intern(&trace->strings, text);
+    struct buf valid = {0};
+    utf8_add_valid(&valid, text);
+    id = intern(&trace->strings, buf_str(&valid));
+    vec_free(&valid);
+    return id;
+}
+
+void site_name(struct trace *trace, struct site *site, struct str name) {
+    site->key[KEY_OP] = site->key[KEY_NAME] = site->tag = trace_string(trace, name);
+}
+
+uint32_t trace_add_site(struct trace *trace, const struct site *site) {
+    vec_push(&trace->sites, *site);
+    return (uint32_t)trace->sites.len - 1;
+}
+
+uint32_t trace_track(struct trace *trace, uint32_t thread, enum scope scope, bool flat) {
+    uint32_t identity[] = {thread, scope, flat};
+    uint32_t index = intern(&trace->track_index, BYTES_OF(identity)) - 1;
+    if (index == trace->tracks.len)
+        vec_push(&trace->tracks, (struct track){.thread = thread, .scope = scope, .flat = flat});
+    return index;
+}
+
+/* Most spans of a track share one destination, `home`, which takes over the array if it can. */
+static void distribute(struct trace *trace, span_list spans, const uint32_t *track_of_site) {
+    uint32_t home = track_of_site[spans.at[spans.len / 2].site];
+    struct span *kept = spans.at;
+    vec_each (span, &spans) {
+        uint32_t track = track_of_site[span->site];
+        if (track != home)
+            vec_push(&trace->tracks.at[track].spans, *span);
+        else if (kept++ != span)
+            kept[-1] = *span;
+    }
+    spans.len = (size_t)(kept - spans.at);
+    span_list *there = &trace->tracks.at[home].spans;
+    vec_append(&spans, there->at, there->len);
+    vec_free(there);
+    spans_shrink(&spans);
+    *there = spans;
+}
+
+void trace_regroup(struct trace *trace, bool flat) {
+    VEC(span_list) before = {0};
+    vec_each (track, &trace->tracks) {
+        if (track->spans.len > 0) {
+            vec_push(&before, track->spans);
+            track->spans = (span_list){0};
+        }
+    }
+    uint32_t *track_of_site = mem_alloc(trace->sites.len, sizeof *track_of_site);
+    for (size_t i = 0; i < trace->sites.len; i++) {
+        const struct site *site = &trace->sites.at[i];
+        track_of_site[i] = trace_track(trace, site->key[KEY_THREAD], site->scope, flat);
+    }
+    vec_each (spans, &before)
+        distribute(trace, *spans, track_of_site);
+    free(track_of_site);
+    vec_free(&before);
+}
+
+uint32_t trace_add_side(struct trace *trace, int64_t value) {
+    if (trace->side_values.len == UINT32_MAX)
+        mem_exhausted();
+    vec_push(&trace->side_values, value);
+    return (uint32_t)trace->side_values.len;
+}
+
+void trace_add_summary(struct trace *trace, const struct site *site, struct measures measures) {
+    if (!(measures.known & BIT(MEASURE_SELF)))
+        measures_set(&measures, MEASURE_SELF, measures.value[MEASURE_TOTAL]);
+    vec_push(&trace->summaries, (struct summary){trace_add_site(trace, site), .measures = measures});
+}
+
+void trace_warn(struct trace *trace, enum warning_kind kind, uint64_t place, const char *format,
+                ...) {
+    struct warning *warning = &trace->warnings.of[kind];
+    warning_count(warning, 1);
+    if (warning->example_count == MAX_EXAMPLES)
+        return;
+    struct buf text = {0};
+    buf_printf(&text, "%s: %s %" PRIu64 ": ", trace->path,
+               trace->places_are_lines ? "line" : "byte", place);
+    va_list args;
+    va_start(args, format);
+    buf_vprintf(&text, format, args);
+    va_end(args);
+    warning_example(warning, buf_cstr(&text));
+    vec_free(&text);
+}

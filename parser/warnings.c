@@ -1,0 +1,58 @@
+#include "parser/warnings.h"
+
+const char *const warning_names[WARN_COUNT] = {
+    [WARN_ORPHAN_PUSH] = "orphan_push",   [WARN_ORPHAN_POP] = "orphan_pop",
+    [WARN_ORPHAN_ASYNC] = "orphan_async", [WARN_OVERLAP] = "overlap",
+    [WARN_BAD_EVENT] = "bad_event",       [WARN_REPAIRED] = "repaired",
+    [WARN_TRUNCATED] = "truncated",       [WARN_SKIPPED_FILE] = "skipped_file",
+    [WARN_MISSING_KEY] = "missing_key",   [WARN_NO_SPANS] = "no_spans",
+    [WARN_FEW_RUNS] = "few_runs",         [WARN_DIFFERENT_SETUP] = "different_setup",
+};
+
+bool warning_from_name(struct str name, enum warning_kind *out) {
+    for (enum warning_kind kind = 0; kind < WARN_COUNT; kind++)
+        if (str_is(name, warning_names[kind])) {
+            *out = kind;
+            return true;
+        }
+    return false;
+}
+
+void warning_count(struct warning *w, int64_t count) {
+    w->count += MIN(count, INT64_MAX - w->count);
+}
+
+void warning_example(struct warning *w, const char *text) {
+    if (w->example_count < MAX_EXAMPLES)
+        w->examples[w->example_count++] = str_copy(str_of(text));
+}
+
+void warn(struct warnings *w, enum warning_kind kind, const char *format, ...) {
+    struct buf text = {0};
+    va_list args;
+    va_start(args, format);
+    buf_vprintf(&text, format, args);
+    va_end(args);
+    warning_count(&w->of[kind], 1);
+    warning_example(&w->of[kind], buf_cstr(&text));
+    vec_free(&text);
+}
+
+void warnings_merge(struct warnings *into, const struct warnings *from) {
+    for (enum warning_kind kind = 0; kind < WARN_COUNT; kind++) {
+        warning_count(&into->of[kind], from->of[kind].count);
+        for (size_t i = 0; i < from->of[kind].example_count; i++)
+            warning_example(&into->of[kind], from->of[kind].examples[i]);
+    }
+}
+
+void warning_clear(struct warning *w) {
+    for (size_t i = 0; i < w->example_count; i++)
+        free(w->examples[i]);
+    *w = (struct warning){0};
+}
+
+void warnings_free(struct warnings *w) {
+    for (enum warning_kind kind = 0; kind < WARN_COUNT; kind++)
+        warning_clear(&w->of[kind]);
+}
