@@ -1,0 +1,29 @@
+/* Limits that ops must keep. */
+#pragma once
+
+#include "stats/report.h"
+
+struct budget {
+    struct regex *op;
+    uint32_t scopes; /* a bit for each; 0 for those that a report shows */
+    const struct column *column;
+    struct cell max;
+};
+
+struct budget_entry {
+    enum scope scope;
+    struct str op;
+    struct cell value;
+    bool held; /* never for a null value */
+};
+
+struct budget_outcome {
+    const struct budget *budget;
+    VEC(struct budget_entry) entries; /* one for each op that matches */
+    bool held;                        /* never without entries */
+};
+
+/* `report` is by op, hides nothing, and has the budget's column. `usual_scopes` are for a budget
+ * that names none. The caller frees the entries, which borrow from the report. */
+struct budget_outcome budget_check(const struct budget *budget, const struct report *report,
+                                   uint32_t usual_scopes, struct error *err);

@@ -1,0 +1,312 @@
+#include "stats/make_report.h"
+
+typedef VEC(double) double_list;
+
+struct node {
+    /* From the counted lines. */
+    bool counted, unsupported, has_suffix;
+
+    bool focus_known, in_focus;
+    double_list calls;  /* in the run in hand */
+    double_list by_run; /* the mean of its calls, up to the last run that had any */
+    double time;
+};
+
+struct counted_line {
+    uint32_t node, op, label;
+};
+
+struct call {
+    uint32_t node;
+    double seconds;
+};
+
+struct builder {
+    struct mr_report *report;
+    const struct mr_settings *settings;
+    struct error *err;
+    struct onnx_log log;
+    bool counts_lines, takes_times; /* from the file in hand */
+    size_t starts;                  /* in the file in hand */
+
+    VEC(struct node) nodes;
+    VEC(struct counted_line) lines;
+    VEC(struct call) calls; /* of the run in hand */
+    VEC(uint32_t) timed;    /* nodes, in order of first appearance */
+    double_list totals;
+    struct buf scratch;
+};
+
+double pairwise_sum(const double *terms, size_t count) {
+    enum { LANES = 8, BLOCK = 128 };
+    if (count > BLOCK) {
+        size_t half = count / 2 / LANES * LANES;
+        return pairwise_sum(terms, half) + pairwise_sum(terms + half, count - half);
+    }
+    double lane[LANES] = {0};
+    size_t i = 0;
+    for (; i < count / LANES * LANES; i++)
+        lane[i % LANES] += terms[i];
+    double sum =
+        ((lane[0] + lane[1]) + (lane[2] + lane[3])) + ((lane[4] + lane[5]) + (lane[6] + lane[7]));
+    for (; i < count; i++)
+        sum += terms[i];
+    return sum;
+}
+
+/* Valid until the scratch buffer is next used. */
+static struct str op_name(struct builder *b, uint32_t node, bool with_suffix) {
+    b->scratch.len = 0;
+    buf_add(&b->scratch, onnx_op_of(interned(&b->report->nodes, node)));
+    if (with_suffix)
+        buf_puts(&b->scratch, b->settings->kind == ONNX_SIMD ? "-simd" : "-par");
+    return buf_str(&b->scratch);
+}
+
+static bool in_focus(struct builder *b, struct str op) {
+    return !b->settings->focus || regex_find(b->settings->focus, op, NULL, b->err);
+}
+
+static void add_line(struct builder *b, uint32_t node, struct str op, struct str details) {
+    struct mr_report *report = b->report;
+    struct counted_line line = {node, intern(&report->labels, op)};
+    b->scratch.len = 0;
+    if (b->settings->level == 3) {
+        buf_add(&b->scratch, onnx_name_of(interned(&report->nodes, node)));
+        buf_puts(&b->scratch, ", ");
+    }
+    if (b->settings->level > 0)
+        buf_add(&b->scratch, b->settings->level == 1 ? str_split(&details, ',') : details);
+    line.label = intern(&report->labels, buf_str(&b->scratch));
+    vec_push(&b->lines, line);
+}
+
+static void count_line(struct builder *b, const struct onnx_record *record) {
+    struct node *node = vec_slot(&b->nodes, record->node);
+    struct str op = op_name(b, record->node, record->applied);
+    bool unsupported = b->settings->supported_only && str_find(record->details, "unsupported");
+    node->has_suffix |= record->applied;
+    node->unsupported |= unsupported;
+    if (!unsupported && in_focus(b, op)) {
+        node->counted = true;
+        add_line(b, record->node, op, record->details);
+    }
+}
+
+/* This waits for the end of the run, by when the lines that give an op its suffix have been seen. */
+static inline bool is_timed(struct builder *b, uint32_t id, struct node *node) {
+    if (!node->focus_known)
+        node->in_focus = in_focus(b, op_name(b, id, false)) ||
+                         (node->has_suffix && in_focus(b, op_name(b, id, true)));
+    node->focus_known = true;
+    return node->in_focus;
+}
+
+static void end_run(struct builder *b) {
+    double total = 0;
+    vec_extend(&b->nodes, (size_t)intern_count(&b->report->nodes) + 1);
+    vec_each (call, &b->calls) {
+        struct node *node = &b->nodes.at[call->node];
+        if (is_timed(b, call->node, node)) {
+            total += call->seconds;
+            vec_push(&node->calls, call->seconds);
+        }
+    }
+    vec_each (call, &b->calls) {
+        struct node *node = &b->nodes.at[call->node];
+        size_t count = node->calls.len;
+        if (count == 0)
+            continue;
+        if (node->by_run.len == 0)
+            vec_push(&b->timed, call->node);
+        vec_extend(&node->by_run, b->totals.len);
+        vec_push(&node->by_run,
+                 count == 1 ? call->seconds : pairwise_sum(node->calls.at, count) / (double)count);
+        node->calls.len = 0;
+    }
+    vec_push(&b->totals, total);
+    b->calls.len = 0;
+}
+
+static void take_start(struct builder *b, const struct onnx_record *record) {
+    if (b->starts++ > 0 && b->takes_times) {
+        end_run(b);
+    } else if (b->calls.len > 0) {
+        trace_warn(b->log.trace, WARN_BAD_EVENT, record->line,
+                   "left out the times of %zu lines before this first START", b->calls.len);
+        b->calls.len = 0;
+    }
+}
+
+static void take(void *context, const struct onnx_record *record) {
+    struct builder *b = context;
+    if (record->kind == ONNX_START) {
+        take_start(b, record);
+        return;
+    }
+    if (record->kind == ONNX_PERF && (!record->after || onnx_is_false_after(&b->log, record)))
+        return;
+    if (record->kind == ONNX_PERF && b->takes_times)
+        vec_push(&b->calls, (struct call){record->node, (double)record->delta / 1e9});
+    if (record->kind == b->settings->kind && b->counts_lines && b->starts < 2)
+        count_line(b, record);
+}
+
+static bool read_file(struct builder *b, const char *path, bool counts_lines, bool takes_times) {
+    struct mr_report *report = b->report;
+    unsigned wanted = (counts_lines ? BIT(b->settings->kind) : 0) | (takes_times ? BIT(ONNX_PERF) : 0);
+    b->log = (struct onnx_log){NULL, wanted, take, b, .nodes = &report->nodes};
+    b->counts_lines = counts_lines;
+    b->takes_times = takes_times;
+    b->starts = 0;
+    bool ok = onnx_log_read_file(&b->log, path, b->settings->tuning, &report->warnings, b->err);
+    if (takes_times && (b->starts > 0 || b->calls.len > 0))
+        end_run(b);
+    if (b->log.info.len > 0) { /* the runtime file is read last, and has the say */
+        vec_free(&report->compile_info);
+        report->compile_info = b->log.info;
+    }
+    return ok;
+}
+
+static int ascending(const void *a, const void *b) {
+    return ORDER(*(const double *)a, *(const double *)b);
+}
+
+static double combine_runs(const struct builder *b, double_list *by_run) {
+    const struct mr_report *report = b->report;
+    vec_extend(by_run, report->runs); /* a run without the node counts as 0 */
+    double *values = by_run->at + b->settings->warmup;
+    size_t count = report->runs - b->settings->warmup;
+    if (report->runs_kept < count)
+        qsort(values, count, sizeof *values, ascending);
+    double sum = pairwise_sum(values + (count - report->runs_kept) / 2, report->runs_kept);
+    return b->settings->reporting == MR_SUM ? sum : sum / (double)report->runs_kept;
+}
+
+static bool settle_times(struct builder *b) {
+    struct mr_report *report = b->report;
+    report->runs = b->totals.len;
+    report->has_times = report->runs > 0;
+    if (!report->has_times)
+        return true;
+    if (b->settings->warmup >= report->runs)
+        return error_set(b->err, "%s: a warm-up of %zu leaves none of its %zu runs",
+                         b->settings->runtime_path, b->settings->warmup, report->runs);
+    size_t count = report->runs - b->settings->warmup;
+    report->runs_kept = count - (b->settings->reporting == MR_QUARTILE ? count / 4 * 2 : 0);
+    report->total = combine_runs(b, &b->totals);
+    vec_each (id, &b->timed) {
+        struct node *node = &b->nodes.at[*id];
+        node->time = combine_runs(b, &node->by_run);
+        if (!node->counted && !node->unsupported)
+            add_line(b, *id, op_name(b, *id, false), str_of(""));
+    }
+    return true;
+}
+
+static void count_in(struct mr_row *row, const struct node *node) {
+    row->count++;
+    if (node->by_run.len > 0)
+        vec_push(&row->terms, node->time);
+}
+
+static void make_rows(struct builder *b) {
+    struct mr_report *report = b->report;
+    struct interner rows = {0}; /* (op, 0) and (op, label) */
+    VEC(size_t) positions = {0};
+    vec_each (line, &b->lines) {
+        const struct node *node = &b->nodes.at[line->node];
+        if (report->has_times && node->by_run.len == 0)
+            vec_push(&report->missing, interned(&report->nodes, line->node));
+        uint32_t op_key[] = {line->op, 0}, detail_key[] = {line->op, line->label};
+        uint32_t id = intern(&rows, BYTES_OF(op_key));
+        if (id > positions.len) {
+            vec_push(&positions, report->ops.len);
+            vec_push(&report->ops, (struct mr_row){interned(&report->labels, line->op), .order = id});
+        }
+        struct mr_row *op = &report->ops.at[positions.at[id - 1]];
+        count_in(op, node);
+        if (b->settings->level == 0)
+            continue;
+        if ((id = intern(&rows, BYTES_OF(detail_key))) > positions.len) {
+            vec_push(&positions, op->details.len);
+            vec_push(&op->details, (struct mr_row){interned(&report->labels, line->label), .order = id});
+        }
+        count_in(&op->details.at[positions.at[id - 1]], node);
+    }
+    vec_free(&positions);
+    intern_free(&rows);
+}
+
+static int by_name(const void *left, const void *right) {
+    return str_compare(((const struct mr_row *)left)->label, ((const struct mr_row *)right)->label);
+}
+
+static int by_num(const void *left, const void *right) {
+    const struct mr_row *a = left, *b = right;
+    return a->count != b->count ? ORDER(b->count, a->count) : ORDER(a->order, b->order);
+}
+
+static int by_time(const void *left, const void *right) {
+    const struct mr_row *a = left, *b = right;
+    return a->time != b->time ? ORDER(b->time, a->time) : ORDER(a->order, b->order);
+}
+
+static void add_up(struct mr_row *row, double whole) {
+    row->timed = row->terms.len > 0;
+    row->time = pairwise_sum(row->terms.at, row->terms.len);
+    row->percent = whole != 0 ? row->time * 100 / whole : 0;
+    vec_free(&row->terms);
+}
+
+static void finish_rows(struct mr_report *report, const struct mr_settings *settings) {
+    static int (*const orders[])(const void *, const void *) = {by_name, by_num, by_time};
+    size_t kept = 0;
+    vec_each (op, &report->ops) {
+        add_up(op, report->total);
+        vec_each (detail, &op->details)
+            add_up(detail, op->time);
+        vec_sort(&op->details, orders[settings->sort]);
+        if (report->has_times && op->percent < settings->min_percent)
+            vec_free(&op->details);
+        else
+            report->ops.at[kept++] = *op;
+    }
+    report->ops.len = kept;
+    vec_sort(&report->ops, orders[settings->sort]);
+}
+
+bool mr_build(struct mr_report *report, const struct mr_settings *settings, struct error *err) {
+    struct builder b = {report, settings, err};
+    const char *runtime = settings->runtime_path, *compile = settings->compile_path;
+    bool one_file = !compile || (runtime && strcmp(runtime, compile) == 0);
+    bool ok = (one_file || read_file(&b, compile, true, false)) &&
+              (!runtime || read_file(&b, runtime, one_file, true)) && settle_times(&b);
+    if (ok) {
+        make_rows(&b);
+        finish_rows(report, settings);
+    }
+    vec_each (node, &b.nodes) {
+        vec_free(&node->calls);
+        vec_free(&node->by_run);
+    }
+    vec_free(&b.nodes);
+    vec_free(&b.lines);
+    vec_free(&b.calls);
+    vec_free(&b.timed);
+    vec_free(&b.totals);
+    vec_free(&b.scratch);
+    return ok && !err->failed;
+}
+
+void mr_free(struct mr_report *report) {
+    vec_each (op, &report->ops)
+        vec_free(&op->details);
+    vec_free(&report->ops);
+    vec_free(&report->missing);
+    vec_free(&report->compile_info);
+    warnings_free(&report->warnings);
+    intern_free(&report->nodes);
+    intern_free(&report->labels);
+}

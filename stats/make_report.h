@@ -1,0 +1,51 @@
+/* The arithmetic of onnx-mlir's make-report.py, down to the order of its additions.
+ * It is in doubles and seconds, and has nothing in common with that of `opstat report`. */
+#pragma once
+
+#include "base/regex.h"
+#include "parser/onnx/log.h"
+
+enum mr_reporting { MR_QUARTILE, MR_ALL, MR_SUM };
+enum mr_sort { MR_BY_NAME, MR_BY_NUM, MR_BY_TIME };
+
+struct mr_settings {
+    const char *runtime_path, *compile_path; /* either may be NULL; they may be the same */
+    enum onnx_kind kind;                     /* of the lines to count */
+    int level;
+    struct regex *focus; /* may be NULL */
+    bool supported_only, verbose;
+    double min_percent;
+    size_t warmup;
+    enum mr_reporting reporting;
+    enum mr_sort sort;
+    enum scale unit;
+    struct read_tuning tuning;
+};
+
+struct mr_row {
+    struct str label;
+    size_t count, order;
+    bool timed;
+    double time, percent;
+    VEC(double) terms;
+    VEC(struct mr_row) details;
+};
+
+/* Starts zeroed. */
+struct mr_report {
+    bool has_times;
+    size_t runs, runs_kept;
+    double total;
+    VEC(struct str) missing; /* "OP, NODE" of each counted line that has no time */
+    VEC(struct mr_row) ops;  /* sorted, without those that are hidden */
+    struct buf compile_info;
+    struct warnings warnings;
+
+    struct interner nodes, labels;
+};
+
+bool mr_build(struct mr_report *report, const struct mr_settings *settings, struct error *err);
+void mr_free(struct mr_report *report);
+
+/* As numpy.sum() adds. */
+double pairwise_sum(const double *terms, size_t count);

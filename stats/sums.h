@@ -1,0 +1,57 @@
+/* What is known of one group of calls. It is all integers, so the order of adding never matters. */
+#pragma once
+
+#include "base/vec.h"
+#include "parser/vocabulary.h"
+
+__extension__ typedef unsigned __int128 uint128;
+
+/* A group's share of one run. A run may have several of these, or none. */
+struct sample {
+    uint32_t run; /* from 0, counted through all inputs */
+    int64_t value[MEASURE_SELF + 1];
+};
+
+/* A zeroed one is empty. */
+struct sums {
+    struct measures measures;
+    uint32_t spoiled; /* measures that a part of the group lacks, and so the whole does */
+    bool has_summaries, overflowed;
+    uint128 squares; /* at most the square of the total, so it fits when that does */
+    VEC(int64_t) durations;
+    VEC(struct sample) samples;
+};
+
+static inline bool sums_has(const struct sums *sums, enum measure measure) {
+    return sums->measures.known & ~sums->spoiled & BIT(measure);
+}
+
+static inline void sums_add(struct sums *sums, enum measure measure, int64_t amount) {
+    int64_t *value = &sums->measures.value[measure];
+    sums->overflowed |= __builtin_add_overflow(*value, amount, value);
+    sums->measures.known |= BIT(measure);
+}
+
+static inline void sums_add_span(struct sums *sums, int64_t duration, int64_t self) {
+    int64_t *value = sums->measures.value;
+    value[MEASURE_MIN] = value[MEASURE_CALLS] == 0 ? duration : MIN(value[MEASURE_MIN], duration);
+    value[MEASURE_MAX] = MAX(value[MEASURE_MAX], duration);
+    sums->measures.known |= BIT(MEASURE_MIN) | BIT(MEASURE_MAX);
+    sums_add(sums, MEASURE_CALLS, 1);
+    sums_add(sums, MEASURE_TOTAL, duration);
+    sums_add(sums, MEASURE_SELF, self);
+    sums->squares += (uint128)(uint64_t)duration * (uint64_t)duration;
+}
+
+/* After the same amounts went into the group itself, which notices any overflow. */
+void sums_add_sample(struct sums *sums, struct sample sample);
+void sums_add_summary(struct sums *sums, const struct measures *measures);
+
+/* `first_run` is what the runs of `from` are numbered from in `into`. */
+void sums_merge(struct sums *into, const struct sums *from, uint32_t first_run);
+void sums_free(struct sums *sums);
+
+/* Fills `out[run]` for `runs` runs; a run without the group has 0. */
+void sums_by_run(const struct sums *sums, enum measure measure, int64_t *out, size_t runs);
+/* The sample standard deviation. The group has two spans or more, and no summaries. */
+double sums_deviation(const struct sums *sums);
