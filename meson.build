@@ -39,5 +39,6 @@ sources = []
 subdir('base')
 subdir('parser')
 subdir('stats')
+subdir('formats')
 
 core = static_library('opstat', sources, dependencies: libraries)

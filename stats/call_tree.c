@@ -29,7 +29,7 @@ void call_tree_free(struct call_tree *tree) {
 }
 
 struct width {
-    int64_t total;
+    int64_t total, self, base_total;
     uint32_t node, depth;
     uint32_t first_child, next_sibling;
 };
@@ -40,15 +40,20 @@ static int widest_first(const void *left, const void *right) {
     return a->total != b->total ? ORDER(b->total, a->total) : ORDER(a->node, b->node);
 }
 
-flame_list call_tree_flames(const struct call_tree *tree, enum scope scope, size_t limit) {
+flame_list call_tree_flames(const struct call_tree *tree, const call_node_list *base, enum scope scope, size_t limit) {
     struct width *widths = mem_alloc(tree->nodes.len + 1, sizeof *widths);
     VEC(struct width *) kept = {0};
     for (uint32_t node = (uint32_t)tree->nodes.len; node > 0; node--) {
-        widths[node].node = node;
-        widths[node].total += tree->nodes.at[node - 1].self[scope];
-        widths[tree->nodes.at[node - 1].parent].total += widths[node].total;
-        if (widths[node].total > 0)
-            vec_push(&kept, &widths[node]);
+        struct width *own = &widths[node], *parent = &widths[tree->nodes.at[node - 1].parent];
+        int64_t base_self = node <= base->len ? base->at[node - 1].self[scope] : 0;
+        own->node = node;
+        own->self = tree->nodes.at[node - 1].self[scope] - base_self;
+        own->total += own->self;
+        own->base_total += base_self;
+        parent->total += own->total;
+        parent->base_total += own->base_total;
+        if (own->total > 0)
+            vec_push(&kept, own);
     }
     vec_sort(&kept, widest_first);
     for (size_t i = MIN(kept.len, limit); i-- > 0;) {
@@ -62,7 +67,7 @@ flame_list call_tree_flames(const struct call_tree *tree, enum scope scope, size
         const struct call_node *call = &tree->nodes.at[node - 1];
         widths[node].depth = widths[call->parent].depth + 1;
         vec_push(&flames, (struct flame){call->op, widths[node].depth - 1, widths[node].total,
-                                         call->self[scope]});
+                                         widths[node].self, widths[node].base_total});
         uint32_t next = widths[node].first_child;
         for (; next == 0 && node != 0; node = tree->nodes.at[node - 1].parent)
             next = widths[node].next_sibling;

@@ -11,10 +11,12 @@ struct call_node {
     int64_t self[SCOPE_COUNT];
 };
 
+typedef VEC(struct call_node) call_node_list;
+
 /* Starts zeroed. Node n is nodes.at[n - 1]. */
 struct call_tree {
     struct interner index;
-    VEC(struct call_node) nodes;
+    call_node_list nodes;
 };
 
 typedef VEC(uint32_t) op_list;
@@ -30,9 +32,13 @@ void call_tree_free(struct call_tree *tree);
 struct flame {
     uint32_t op, depth;
     int64_t total, self;
+    int64_t base_total; /* in a diff */
 };
 
 typedef VEC(struct flame) flame_list;
 
-/* The widest `limit` nodes of a scope, each followed by its children, widest first. */
-flame_list call_tree_flames(const struct call_tree *tree, enum scope scope, size_t limit);
+/* The widest `limit` nodes of a scope, each followed by its children, widest first.
+ * `base` holds the nodes as they were before more was merged in, or none: what they had is then
+ * taken out of `total` and `self`. */
+flame_list call_tree_flames(const struct call_tree *tree, const call_node_list *base,
+                            enum scope scope, size_t limit);

@@ -4,10 +4,8 @@
 
 static bool check_side(const struct tally *side, const char *name, uint32_t scopes,
                        struct error *err) {
-    const struct warning *cut = &side->warnings.of[WARN_TRUNCATED];
-    if (cut->count > 0)
-        return error_set(err, "%s is truncated, and so unfit for a gate: %s", name,
-                         cut->example_count > 0 ? cut->examples[0] : side->origins.at[0].path);
+    if (!tally_check_whole(side, name, err))
+        return false;
     for (uint32_t group = 1; group <= side->sums.len; group++)
         if (scopes & BIT(tally_identity(side, group)[0]))
             return true;
@@ -66,9 +64,12 @@ bool diff_build(struct report *report, struct tally *base, struct tally *new,
     view->rules.base_runs = base->runs;
     view->rules.new_runs = new->runs;
     size_t base_origins = base->origins.len;
+    call_node_list base_calls = {0};
+    vec_append(&base_calls, base->tree.nodes.at, base->tree.nodes.len);
     tally_merge(base, new);
     bool ok = report_build(report, base, query, view, err);
     report->base_origins = base_origins;
+    report->base_calls = base_calls;
     return ok;
 }
 

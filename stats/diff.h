@@ -4,7 +4,7 @@
 #include "stats/report.h"
 
 /* Merges `new` into `base`, sets the counts of runs in the view's rules, and builds the report.
- * If `gated`, fails for a side that is empty or truncated: a killed job must not pass. */
+ * If `gated`, fails for a side that is empty or truncated. */
 bool diff_build(struct report *report, struct tally *base, struct tally *new,
                 const struct query *query, struct view *view, bool gated, struct error *err);
 

@@ -2,6 +2,7 @@
  * It is in doubles and seconds, and has nothing in common with that of `opstat report`. */
 #pragma once
 
+#include "base/decimal.h"
 #include "base/regex.h"
 #include "parser/onnx/log.h"
 

@@ -143,5 +143,6 @@ void report_free(struct report *report) {
     vec_each (failure, &report->gate_failures)
         free(*failure);
     vec_free(&report->gate_failures);
+    vec_free(&report->base_calls);
     arena_free(&report->arena);
 }

@@ -13,6 +13,7 @@ struct view {
     bool is_diff;
     struct comparison_rules rules;
     run_combiner *per_run; /* NULL to add runs up */
+    const char *per_run_name;
 
     bool default_columns, reading_order;
     column_list columns; /* after the default ones, if those are wanted */
@@ -59,6 +60,7 @@ struct report {
 
     /* Of a diff. */
     size_t base_origins; /* how many of the tally's origins are the base's */
+    call_node_list base_calls;
     bool gated;
     VEC(char *) gate_failures;
 };

@@ -15,6 +15,13 @@ struct str tally_caption(const struct tally *tally, enum key key, uint32_t value
     return STR_NULL;
 }
 
+bool tally_check_whole(const struct tally *tally, const char *name, struct error *err) {
+    const struct warning *cut = &tally->warnings.of[WARN_TRUNCATED];
+    return cut->count == 0 ||
+           error_set(err, "%s is truncated, and so unfit for a gate: %s", name,
+                     cut->example_count > 0 ? cut->examples[0] : tally->origins.at[0].path);
+}
+
 static uint32_t translate(struct tally *into, const struct tally *from, uint32_t string) {
     return intern(&into->strings, tally_text(from, string));
 }

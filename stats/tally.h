@@ -1,6 +1,7 @@
 /* All that is kept of the inputs once their spans are gone: the groups and their sums. */
 #pragma once
 
+#include "base/error.h"
 #include "parser/origin.h"
 #include "parser/warnings.h"
 #include "stats/call_tree.h"
@@ -52,6 +53,9 @@ static inline struct str tally_text(const struct tally *tally, uint32_t string) 
 
 /* The name that goes with a value of `thread` or `process`; else STR_NULL. */
 struct str tally_caption(const struct tally *tally, enum key key, uint32_t value);
+
+/* Fails if an input was cut short: a killed job must not pass a gate. `name` is for the message. */
+bool tally_check_whole(const struct tally *tally, const char *name, struct error *err);
 
 /* Adds `from` after what is there, and leaves it zeroed. */
 void tally_merge(struct tally *into, struct tally *from);
