@@ -40,5 +40,9 @@ subdir('base')
 subdir('parser')
 subdir('stats')
 subdir('formats')
+subdir('cli')
 
 core = static_library('opstat', sources, dependencies: libraries)
+core_dep = declare_dependency(link_with: core, dependencies: libraries, include_directories: '.')
+
+opstat = executable('opstat', 'cli/main.c', dependencies: core_dep, install: true)

@@ -53,7 +53,8 @@ bool regex_find(const struct regex *re, struct str subject, struct regex_match *
     if (!match->data)
         match->data = mem_check(pcre2_match_data_create_from_pattern(re->code, NULL));
     match->subject = subject.at;
-    int status = pcre2_match(re->code, (PCRE2_SPTR)subject.at, subject.len, 0, 0, match->data, NULL);
+    int status =
+        pcre2_match(re->code, (PCRE2_SPTR)subject.at, subject.len, 0, 0, match->data, NULL);
     regex_match_free(&unwanted);
     return status >= 0 || (status != PCRE2_ERROR_NOMATCH && fail(re->pattern, status, err));
 }
@@ -81,6 +82,28 @@ const char *regex_named_group(const struct regex *re, size_t index, int *number)
     PCRE2_SPTR entry = table + index * entry_size;
     *number = entry[0] << 8 | entry[1];
     return (const char *)entry + 2;
+}
+
+bool regex_check_replacement(const struct regex *re, const char *replacement, struct error *err) {
+    /* PCRE2 looks at a replacement only after a match: so use a pattern that matches the empty
+     * string, and has groups with the same numbers and names. */
+    uint32_t count;
+    pcre2_pattern_info(re->code, PCRE2_INFO_CAPTURECOUNT, &count);
+    struct buf text = {0};
+    buf_puts(&text, "(?J)");
+    for (int group = 1; group <= (int)count; group++) {
+        const char *name;
+        int number = 0;
+        for (size_t i = 0; (name = regex_named_group(re, i, &number)) && number != group; i++)
+            continue;
+        buf_printf(&text, name ? "(?<%s>)" : "()", name);
+    }
+    struct regex *empty = regex_compile(buf_cstr(&text), err);
+    bool ok = empty && regex_expand(empty, str_of(""), replacement, &text, &(struct error){0});
+    regex_free(empty);
+    vec_free(&text);
+    return ok || error_set(err, "'%s' names a group that the pattern lacks; write $$ for a $",
+                           replacement);
 }
 
 bool regex_expand(const struct regex *re, struct str subject, const char *replacement,

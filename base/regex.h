@@ -26,6 +26,8 @@ void regex_match_free(struct regex_match *match);
 /* The name and number of the `index`th named group; NULL after the last. */
 const char *regex_named_group(const struct regex *re, size_t index, int *number);
 
+/* Fails if `replacement` is malformed, or names a group that the pattern lacks. */
+bool regex_check_replacement(const struct regex *re, const char *replacement, struct error *err);
 /* Adds `replacement` with $1 or ${name} filled in from the first match, if there is a match. */
 bool regex_expand(const struct regex *re, struct str subject, const char *replacement,
                   struct buf *out, struct error *err);

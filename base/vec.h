@@ -13,8 +13,8 @@
     }
 
 /* Makes room for `more` items after the last. */
-#define vec_reserve(v, more)                                                                 \
-    ((v)->cap - (v)->len < (more)                                                            \
+#define vec_reserve(v, more)                                                                   \
+    ((v)->cap - (v)->len < (more)                                                              \
          ? (void)((v)->at = vec_grown((v)->at, &(v)->cap, (v)->len + (more), sizeof *(v)->at)) \
          : (void)0)
 
@@ -30,7 +30,7 @@
 /* The address of item `index` in an array that serves as a map; items start as zero. */
 #define vec_slot(v, index) (vec_extend(v, (size_t)(index) + 1), &(v)->at[index])
 
-#define vec_append(v, items, count)                                                         \
+#define vec_append(v, items, count) \
     (vec_reserve(v, count), vec_copy_in((v)->at, &(v)->len, items, count, sizeof *(v)->at))
 
 #define vec_sort(v, compare) \

@@ -23,8 +23,11 @@ static void add_outcome(struct buf *out, const struct budget_outcome *outcome,
     vec_each (entry, &outcome->entries) {
         struct buf value = {0};
         add_value(&value, entry->value, budget, style);
-        const char *verdict = entry->held ? "ok" : entry->value.type == CELL_NULL ? "unknown" : "over";
-        buf_printf(&line, "  %7s  %12s  %s  ", verdict, buf_cstr(&value), scope_names[entry->scope]);
+        const char *verdict = entry->held                      ? "ok"
+                              : entry->value.type == CELL_NULL ? "unknown"
+                                                               : "over";
+        buf_printf(&line, "  %7s  %12s  %s  ", verdict, buf_cstr(&value),
+                   scope_names[entry->scope]);
         buf_add(&line, entry->op);
         paint_line(out, &line, entry->held ? INK_NONE : INK_BAD, style);
         vec_free(&value);

@@ -1,7 +1,6 @@
 #include "formats/canvas.h"
 
 #define STB_IMAGE_WRITE_IMPLEMENTATION
-#define STB_IMAGE_WRITE_STATIC
 #define STBI_WRITE_NO_STDIO
 #include <stb_easy_font.h>
 #include <stb_image_write.h>
@@ -25,10 +24,12 @@ void canvas_finish(struct canvas *canvas, struct buf *jpeg) {
 }
 
 void canvas_fill(struct canvas *canvas, int x, int y, int width, int height, uint32_t colour) {
-    const uint8_t rgb[CHANNELS] = {(uint8_t)(colour >> 16), (uint8_t)(colour >> 8), (uint8_t)colour};
+    const uint8_t rgb[CHANNELS] = {(uint8_t)(colour >> 16), (uint8_t)(colour >> 8),
+                                   (uint8_t)colour};
     for (int row = MAX(y, 0); row < MIN(y + height, canvas->height); row++)
         for (int column = MAX(x, 0); column < MIN(x + width, canvas->width); column++)
-            memcpy(canvas->pixels + ((ptrdiff_t)row * canvas->width + column) * CHANNELS, rgb, CHANNELS);
+            memcpy(canvas->pixels + ((ptrdiff_t)row * canvas->width + column) * CHANNELS, rgb,
+                   CHANNELS);
 }
 
 /* The font gives each letter as rectangles. Returns the letter's width. `canvas` may be NULL. */

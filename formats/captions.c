@@ -5,7 +5,8 @@
 
 #include "formats/numbers.h"
 
-static void add_inputs(struct buf *out, const struct origin *origins, size_t count, bool show_runs) {
+static void add_inputs(struct buf *out, const struct origin *origins, size_t count,
+                       bool show_runs) {
     struct interner kinds = {0};
     uint64_t runs = 0, warmup = 0;
     for (size_t i = 0; i < count; i++) {

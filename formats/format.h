@@ -19,7 +19,7 @@ struct format {
     const char *name, *extensions[3];
     report_writer *write;
     bool for_people, nested;
-    size_t top;    /* the rows shown unless the user says otherwise; 0 for all */
+    uint32_t top;  /* the rows shown unless the user says otherwise; 0 for all */
     unsigned keep; /* what the query must keep for it */
     bool has_no_diff;
 };

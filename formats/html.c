@@ -94,7 +94,8 @@ static json_t *runs_value(const int64_t *times, size_t count) {
             longest = MAX(longest, times[i]);
         json_array_append_new(bars, json_integer(longest));
     }
-    return json_pack("{sI sI so}", "count", (json_int_t)count, "step", (json_int_t)step, "bars", bars);
+    return json_pack("{sI sI so}", "count", (json_int_t)count, "step", (json_int_t)step, "bars",
+                     bars);
 }
 
 static json_t *table_value(const struct report *report, const struct table *table,

@@ -45,7 +45,8 @@ static void put_table(struct buf *out, const struct report *report, const struct
     if (table->cells) {
         set_cells(object, report, table->cells);
     } else {
-        json_object_set_new(object, "spans", json_integer(table->sums.measures.value[MEASURE_CALLS]));
+        json_object_set_new(object, "spans",
+                            json_integer(table->sums.measures.value[MEASURE_CALLS]));
         json_object_set_new(object, "self_ns", cell_value(table->self));
         json_object_set_new(object, "busy_ns", cell_value(table->busy));
     }
@@ -58,8 +59,9 @@ static void put_table(struct buf *out, const struct report *report, const struct
 }
 
 static json_t *input_value(const struct report *report, const struct origin *origin) {
-    json_t *object = json_pack("{so so sI}", "path", text_value(str_of(origin->path)), "format",
-                               text_value(str_of(origin->format)), "runs", (json_int_t)origin->runs);
+    json_t *object =
+        json_pack("{so so sI}", "path", text_value(str_of(origin->path)), "format",
+                  text_value(str_of(origin->format)), "runs", (json_int_t)origin->runs);
     if (origin->warmup > 0)
         json_object_set_new(object, "warmup", json_integer(origin->warmup));
     json_t *setup = json_object();
@@ -84,7 +86,8 @@ void write_json(struct buf *out, const struct report *report, const struct style
                        "by", by, "options", style->options));
     buf_puts(out, ",\n \"inputs\": [");
     vec_each (origin, &report->tally->origins)
-        put(out, origin > report->tally->origins.at ? ",\n  " : "\n  ", input_value(report, origin));
+        put(out, origin > report->tally->origins.at ? ",\n  " : "\n  ",
+            input_value(report, origin));
     buf_puts(out, "],\n \"tables\": [");
     vec_each (table, &report->tables)
         put_table(out, report, table);

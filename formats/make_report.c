@@ -10,7 +10,8 @@ static const struct {
 } kinds[] = {
     [ONNX_PERF] = {"PERF", "(after|before), time for op(s), time since start(s)"},
     [ONNX_SIG] = {"SIG", "comma separated list of shapes with inputs followed by results"},
-    [ONNX_SIMD] = {"SIMD", "message, SIMD vector length (in elements), SIMD loop trip count (-1 is runtime)"},
+    [ONNX_SIMD] =
+        {"SIMD", "message, SIMD vector length (in elements), SIMD loop trip count (-1 is runtime)"},
     [ONNX_PAR] = {"PAR", "message, loop nest (0 outermost), loop trip count (-1 runtime)"},
 };
 
@@ -94,8 +95,9 @@ static void add_sources(struct buf *out, const struct mr_report *report,
                         const struct mr_settings *settings) {
     static const char *const modes[] = {"keep inner", "keep all", "sum all"};
     if (report->has_times)
-        buf_printf(out, "Gather stats from %zu measurement sets with %zu warmup;  %s %zu experiment(s)\n",
-                   report->runs, settings->warmup, modes[settings->reporting], report->runs_kept);
+        buf_printf(
+            out, "Gather stats from %zu measurement sets with %zu warmup;  %s %zu experiment(s)\n",
+            report->runs, settings->warmup, modes[settings->reporting], report->runs_kept);
     for (size_t i = 0; settings->verbose && i < report->missing.len; i++) {
         buf_puts(out, "> timing key ");
         buf_add(out, onnx_op_of(report->missing.at[i]));

@@ -44,7 +44,8 @@ bool mr_plot(struct buf *out, const struct mr_report *report, const struct mr_se
     if (bars.len == 0)
         return false;
 
-    buf_printf(&title, "Time by op (calls) in %.*s, out of ", STR_BRIEF(str_of(settings->runtime_path)));
+    buf_printf(&title, "Time by op (calls) in %.*s, out of ",
+               STR_BRIEF(str_of(settings->runtime_path)));
     add_amount(&title, report->total, settings);
     int axis = MARGIN + label_room + GAP, top = 2 * MARGIN + CANVAS_TEXT_HEIGHT;
     int height = (int)bars.len * ROW, title_room = canvas_text_width(buf_str(&title)) + 2 * MARGIN;

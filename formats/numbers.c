@@ -14,7 +14,8 @@ static void add_time(struct buf *out, struct cell cell, enum scale unit, bool wi
     else if (value > 0 && value < 0.0005 && !with_sign)
         buf_puts(out, "<0.001");
     else
-        buf_printf(out, with_sign && value != 0 ? "%+.*f" : "%.*f", unit == SCALE_NS ? 1 : 3, value);
+        buf_printf(out, with_sign && value != 0 ? "%+.*f" : "%.*f", unit == SCALE_NS ? 1 : 3,
+                   value);
 }
 
 static void add_bytes(struct buf *out, double bytes) {

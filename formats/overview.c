@@ -62,7 +62,8 @@ static void add_threads(struct page *p, const struct tally *tally) {
         end_line(p, known == 0 ? "threads" : "");
     }
     if (intern_count(&seen) > MAX_THREADS_LISTED) {
-        buf_printf(&p->value, "... %u in all; --by thread lists them", (unsigned)intern_count(&seen));
+        buf_printf(&p->value, "... %u in all; --by thread lists them",
+                   (unsigned)intern_count(&seen));
         end_line(p, "");
     }
     intern_free(&seen);

@@ -77,7 +77,8 @@ static const char *ink_of(const struct report *report, const struct cell *cells)
         const char *verdict = cells[i].text;
         if (verdict == change_names[CHANGE_SAME])
             return INK_DIM;
-        bool worse = verdict == change_names[CHANGE_SLOWER] || verdict == change_names[CHANGE_ADDED];
+        bool worse =
+            verdict == change_names[CHANGE_SLOWER] || verdict == change_names[CHANGE_ADDED];
         return worse ? INK_BAD : INK_GOOD;
     }
     return INK_NONE;
@@ -126,8 +127,13 @@ static void add_rows(struct layout *l, const struct row_list *rows, size_t level
 
 static void add_table(struct buf *out, const struct report *report, const struct table *table,
                       const struct style *style) {
-    struct layout l = {out, report, table, style, table_unit(report, table, style),
-                       mem_alloc(report->columns.len, sizeof *l.widths), .name_room = SIZE_MAX};
+    struct layout l = {out,
+                       report,
+                       table,
+                       style,
+                       table_unit(report, table, style),
+                       mem_alloc(report->columns.len, sizeof *l.widths),
+                       .name_room = SIZE_MAX};
     measure_cells(&l, NULL, 0);
     measure_cells(&l, table->cells, 0);
     measure_rows(&l, &table->rows, 0);

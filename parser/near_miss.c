@@ -6,9 +6,13 @@ static const struct {
     size_t offset;
     const char *magic, *advice;
 } containers[] = {
-    {0, "PK\x03\x04", "this is a zip archive; unzip it, and give opstat the files or the directory"},
+    {0, "PK\x03\x04",
+     "this is a zip archive; unzip it, and give opstat the files or the directory"},
     {257, "ustar", "this is a tar archive; unpack it, and give opstat the files or the directory"},
-    {0, "\xfd" "7zXZ", "this is xz data; pipe it in: xz -dc FILE | opstat -"},
+    {0,
+     "\xfd"
+     "7zXZ",
+     "this is xz data; pipe it in: xz -dc FILE | opstat -"},
     {4, "1AY&SY", "this is bzip2 data; pipe it in: bzip2 -dc FILE | opstat -"},
     {0, "\x04\x22\x4d\x18", "this is lz4 data; pipe it in: lz4 -dc FILE | opstat -"},
     {0, "NVIDIA Tegra Profiler Report",

@@ -62,9 +62,9 @@ static const struct reader *detect(struct source *src, struct trace *trace) {
         reader = search_log(src);
     if (!reader && source_check(src, trace->err))
         not_recognised(trace, src->trouble.damage ? src->trouble.damage
-                              : why              ? why
-                                                 : "not a trace, log or table that opstat knows; "
-                                                   "for a log of your own, give --config");
+                              : why               ? why
+                                                  : "not a trace, log or table that opstat knows; "
+                                                    "for a log of your own, give --config");
     return reader;
 }
 

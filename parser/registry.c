@@ -6,23 +6,19 @@ extern const struct reader saved_reader, chrome_reader, onnx_mlir_reader, paddle
     mxnet_dumps_reader, cgt_reader, stan_reader, atrace_reader;
 
 const struct reader *const readers[] = {
-    &saved_reader,       &chrome_reader, &onnx_mlir_reader, &paddle_report_reader,
-    &mxnet_dumps_reader, &cgt_reader,    &stan_reader,      &atrace_reader,
-    NULL,
+    &saved_reader,         &chrome_reader,      &onnx_mlir_reader,
+    &paddle_report_reader, &mxnet_dumps_reader, &cgt_reader,
+    &stan_reader,          &atrace_reader,      NULL,
 };
 
 extern const struct dialect paddle_timeline_dialect, paddle_dialect, pytorch_dialect,
     onnxruntime_dialect, mxnet_dialect, jax_dialect, clang_dialect;
 
 const struct dialect *const dialects[] = {
-    &paddle_timeline_dialect,
-    &paddle_dialect, /* before PyTorch, whose header it imitates */
-    &pytorch_dialect,
-    &onnxruntime_dialect,
-    &mxnet_dialect,
-    &jax_dialect,
-    &clang_dialect,
-    NULL,
+    &paddle_timeline_dialect, &paddle_dialect, /* before PyTorch, whose header it imitates */
+    &pytorch_dialect,         &onnxruntime_dialect,
+    &mxnet_dialect,           &jax_dialect,
+    &clang_dialect,           NULL,
 };
 
 enum { READER_COUNT = ARRAY_LEN(readers) - 1, DIALECT_COUNT = ARRAY_LEN(dialects) - 1 };

@@ -32,10 +32,12 @@ static bool read_preamble(struct reading *r) {
     struct str schema = tree_string(json_object_get(r->report, "schema"));
     if (!str_is(schema, REPORT_SCHEMA))
         return error_set(r->trace->err,
-                         "unknown schema '%.*s'; this opstat reads " REPORT_SCHEMA ", so upgrade it",
+                         "unknown schema '%.*s'; this opstat reads " REPORT_SCHEMA
+                         ", so upgrade it",
                          STR_BRIEF(schema));
     const json_t *options = json_object_get(r->report, "options");
-    r->trace->is_renamed = json_equal(json_object_get(options, "rename"), r->trace->request->renames);
+    r->trace->is_renamed =
+        json_equal(json_object_get(options, "rename"), r->trace->request->renames);
     const json_t *per_run = json_object_get(options, "per_run");
     return !per_run || json_is_null(per_run) ||
            error_set(r->trace->err, "this report holds per-run figures, which cannot be added up; "
@@ -160,7 +162,8 @@ static bool read_table(struct reading *r, const json_t *table) {
         return malformed(r, "scope");
     if (hidden > 0)
         return error_set(r->trace->err,
-                         "this report has %" JSON_INTEGER_FORMAT " hidden rows, so it is not whole; "
+                         "this report has %" JSON_INTEGER_FORMAT
+                         " hidden rows, so it is not whole; "
                          "save it without --top and --min-percent",
                          hidden);
     if (is_count(busy, INT64_MAX))
@@ -206,11 +209,13 @@ static enum verdict read_saved(struct source *src, struct trace *trace) {
     trace->is_table = trace->is_saved = true;
     if (source_read_all(src, &r.scratch, trace->err) &&
         !(report = tree_parse(buf_str(&r.scratch), &why)))
-        error_set(trace->err, "line %d: this saved report is cut or damaged: %s", why.line, why.text);
+        error_set(trace->err, "line %d: this saved report is cut or damaged: %s", why.line,
+                  why.text);
     r.report = report;
     enum verdict verdict = READ_DONE;
     if (str_starts(tree_string(json_object_get(report, "schema")), "opstat-diff/"))
-        verdict = not_recognised(trace, "this is the result of a diff; only a report can be an input");
+        verdict =
+            not_recognised(trace, "this is the result of a diff; only a report can be an input");
     else if (report)
         read_report(&r);
     json_decref(report);

@@ -89,7 +89,8 @@ static bool take_tensor(struct str *rest, struct tensor *tensor) {
            str_strip_prefix(rest, "-> "));
     bool is_list = str_starts(*rest, "(");
     const char *open = is_list ? rest->at : str_find(*rest, "[");
-    const char *close = open ? str_find(str_range(open, str_end(*rest)), is_list ? ")" : "]") : NULL;
+    const char *close =
+        open ? str_find(str_range(open, str_end(*rest)), is_list ? ")" : "]") : NULL;
     if (!close)
         return false;
     *tensor = (struct tensor){str_range(start, rest->at),

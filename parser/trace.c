@@ -111,7 +111,8 @@ uint32_t trace_add_side(struct trace *trace, int64_t value) {
 void trace_add_summary(struct trace *trace, const struct site *site, struct measures measures) {
     if (!(measures.known & BIT(MEASURE_SELF)))
         measures_set(&measures, MEASURE_SELF, measures.value[MEASURE_TOTAL]);
-    vec_push(&trace->summaries, (struct summary){trace_add_site(trace, site), .measures = measures});
+    vec_push(&trace->summaries,
+             (struct summary){trace_add_site(trace, site), .measures = measures});
 }
 
 void trace_warn(struct trace *trace, enum warning_kind kind, uint64_t place, const char *format,

@@ -21,11 +21,11 @@ struct site {
     enum role role;
 
     bool marks_run;
-    bool merges;        /* into its parent, if it is the only child and has the same name */
-    bool launches;      /* an op: the launcher of device work started inside it */
-    bool annotates;     /* the launcher if there is no op */
-    bool amends_push;   /* a pop that has args, which win, or keys that its push may lack */
-    bool cancels_push;  /* a pop with no usable time */
+    bool merges;       /* into its parent, if it is the only child and has the same name */
+    bool launches;     /* an op: the launcher of device work started inside it */
+    bool annotates;    /* the launcher if there is no op */
+    bool amends_push;  /* a pop that has args, which win, or keys that its push may lack */
+    bool cancels_push; /* a pop with no usable time */
 };
 
 /* The spans of one thread in one scope. */
@@ -55,9 +55,9 @@ struct trace {
     struct interner track_index;
 
     bool is_table;
-    bool is_saved; /* a table whose rows may mix calls from any depth, so they have no path */
+    bool is_saved;       /* a table whose rows may mix calls from any depth, so they have no path */
     bool has_signatures; /* a saved report, grouped by them */
-    bool is_renamed; /* a saved report, made under the rename rules that are in force now */
+    bool is_renamed;     /* a saved report, made under the rename rules that are in force now */
     VEC(struct summary) summaries;
     int64_t stated_busy[SCOPE_COUNT]; /* where a table states it; else -1 */
 

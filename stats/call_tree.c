@@ -40,7 +40,8 @@ static int widest_first(const void *left, const void *right) {
     return a->total != b->total ? ORDER(b->total, a->total) : ORDER(a->node, b->node);
 }
 
-flame_list call_tree_flames(const struct call_tree *tree, const call_node_list *base, enum scope scope, size_t limit) {
+flame_list call_tree_flames(const struct call_tree *tree, const call_node_list *base,
+                            enum scope scope, size_t limit) {
     struct width *widths = mem_alloc(tree->nodes.len + 1, sizeof *widths);
     VEC(struct width *) kept = {0};
     for (uint32_t node = (uint32_t)tree->nodes.len; node > 0; node--) {

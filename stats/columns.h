@@ -14,7 +14,9 @@ struct cell {
 };
 
 static inline double cell_number(struct cell cell) {
-    return cell.type == CELL_INTEGER ? (double)cell.integer : cell.type == CELL_REAL ? cell.real : 0;
+    return cell.type == CELL_INTEGER ? (double)cell.integer
+           : cell.type == CELL_REAL  ? cell.real
+                                     : 0;
 }
 
 /* For cells of one column that are not null. */
@@ -34,7 +36,7 @@ enum quantity {
 
 /* All that a row's cells are made from. */
 struct figures {
-    struct sums *sums; /* percentiles reorder its durations */
+    struct sums *sums;                     /* percentiles reorder its durations */
     struct cell per_run[MEASURE_SELF + 1]; /* null unless runs are combined */
     double share, running_share;
     struct comparison comparison;

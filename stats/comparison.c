@@ -16,7 +16,8 @@ static enum change judge(const struct sums *sums, const struct comparison *c,
 
     double moved = fabs(c->new - c->base) * 100, needed = rules->threshold * c->base;
     bool few_runs = MIN(rules->base_runs, rules->new_runs) < ENOUGH_RUNS;
-    if (moved > 0 && ((c->p < rules->alpha && moved >= needed) || (few_runs && moved >= 4 * needed)))
+    if (moved > 0 &&
+        ((c->p < rules->alpha && moved >= needed) || (few_runs && moved >= 4 * needed)))
         return c->new > c->base ? CHANGE_SLOWER : CHANGE_FASTER;
     return CHANGE_SAME;
 }

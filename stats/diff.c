@@ -42,8 +42,8 @@ static void compare_setups(struct tally *base, const struct tally *new) {
         list_values(&before, base, *name);
         list_values(&after, new, *name);
         if (before.len > 0 && after.len > 0 && !str_equal(buf_str(&before), buf_str(&after)))
-            warn(&base->warnings, WARN_DIFFERENT_SETUP, "%s: '%s' in BASE, but '%s' in NEW", name->at,
-                 buf_cstr(&before), buf_cstr(&after));
+            warn(&base->warnings, WARN_DIFFERENT_SETUP, "%s: '%s' in BASE, but '%s' in NEW",
+                 name->at, buf_cstr(&before), buf_cstr(&after));
     }
     vec_free(&before);
     vec_free(&after);

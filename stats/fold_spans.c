@@ -54,7 +54,8 @@ static void remember_launch(struct walk *w, const struct span *span, const struc
         vec_push(&w->launches, *own);
 }
 
-static struct lineage descend(struct walk *w, const struct lineage *above, const struct span *span) {
+static struct lineage descend(struct walk *w, const struct lineage *above,
+                              const struct span *span) {
     const struct site *site = &w->trace->sites.at[span->site];
     struct lineage own = above ? *above : (struct lineage){0};
     own.op = site->key[KEY_OP];
@@ -150,9 +151,9 @@ static void walk_track(struct walk *w, struct track *track) {
         const struct span *span = &track->spans.at[i];
         int64_t self = nests ? w->nesting.self.at[i] : span->duration;
         struct setting setting = {.run = w->needs_runs ? run_of(&w->runs, track->thread, span) : 0};
-        bool is_under = !w->needs_lineage ||
-                        trace_lineage(w, track, span, nests ? w->nesting.depth.at[i] : 0,
-                                      self == MERGED, &setting);
+        bool is_under =
+            !w->needs_lineage || trace_lineage(w, track, span, nests ? w->nesting.depth.at[i] : 0,
+                                               self == MERGED, &setting);
         if (self == MERGED)
             continue;
         calls++;

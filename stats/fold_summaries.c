@@ -6,7 +6,8 @@ static bool check_answerable(const struct query *query, struct error *err) {
                          : query->has_from || query->has_to ? "--from and --to"
                          : query->run_marker                ? "--run-marker"
                                                             : NULL;
-    return !option || error_set(err, "a table of sums has no timeline for %s; give a trace", option);
+    return !option ||
+           error_set(err, "a table of sums has no timeline for %s; give a trace", option);
 }
 
 /* A row without a path stands at the top, under its op or whatever it is grouped by. */
@@ -85,8 +86,7 @@ void fold_summaries(struct trace *trace, struct grouper *grouper) {
         if (!(selected & BIT(scope)))
             continue;
         tally->scopes[scope].busy = MAX(trace->stated_busy[scope], 0);
-        tally->scopes[scope].busy_unknown =
-            trace->stated_busy[scope] < 0 || left_out & BIT(scope);
+        tally->scopes[scope].busy_unknown = trace->stated_busy[scope] < 0 || left_out & BIT(scope);
     }
     vec_free(&first_samples);
 }

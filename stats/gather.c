@@ -74,6 +74,7 @@ bool gather(struct input *inputs, size_t count, const struct query *query, struc
     struct gathering g = {inputs, count, .query = query, .tally = tally, .err = err};
     for (size_t i = 0; i < count; i++)
         g.all_bytes += (double)inputs[i].size;
-    struct pipeline steps = {&g, sizeof(struct job), take_input, read_input, merge_input, release_job};
+    struct pipeline steps = {&g,         sizeof(struct job), take_input,
+                             read_input, merge_input,        release_job};
     return pipeline_run(&steps, (unsigned)MIN(query->request.tuning.threads, count));
 }

@@ -39,9 +39,9 @@ void grouper_fill_memo(struct grouper *g, uint32_t site, struct setting setting)
 /* Valid until the next call. */
 static inline const struct placement *grouper_place(struct grouper *g, uint32_t site,
                                                     struct setting setting) {
-    setting = (struct setting){setting.run & g->relevant.run, setting.parent & g->relevant.parent,
-                               setting.path & g->relevant.path,
-                               setting.launcher & g->relevant.launcher};
+    setting =
+        (struct setting){setting.run & g->relevant.run, setting.parent & g->relevant.parent,
+                         setting.path & g->relevant.path, setting.launcher & g->relevant.launcher};
     const struct site_memo *memo = &g->memos[site];
     if (!memo->valid || memcmp(&memo->setting, &setting, sizeof setting) != 0)
         grouper_fill_memo(g, site, setting);

@@ -47,7 +47,8 @@ static bool spell(struct key_source *keys, enum key key, uint32_t source, struct
     case KEY_KIND: {
         struct str op = trace_text(trace, source);
         str_strip_prefix(&op, "void ");
-        buf_puts(out, str_starts(op, "nccl") || str_starts(op, "rccl") ? "communication" : "compute");
+        buf_puts(out,
+                 str_starts(op, "nccl") || str_starts(op, "rccl") ? "communication" : "compute");
         return true;
     }
     default:
@@ -77,7 +78,8 @@ uint32_t key_value(struct key_source *keys, enum key key, const struct site *sit
     if (site->key[key] != 0)
         return site->key[key];
     struct trace *trace = keys->trace;
-    const struct site *launcher = setting->launcher ? &trace->sites.at[setting->launcher - 1] : NULL;
+    const struct site *launcher =
+        setting->launcher ? &trace->sites.at[setting->launcher - 1] : NULL;
     switch (key) {
     case KEY_BASE: return derive(keys, key, site->key[KEY_OP]);
     case KEY_SIGNATURE: return launcher ? launcher->key[KEY_SIGNATURE] : 0;

@@ -93,7 +93,8 @@ static void count_line(struct builder *b, const struct onnx_record *record) {
     }
 }
 
-/* This waits for the end of the run, by when the lines that give an op its suffix have been seen. */
+/* This waits for the end of the run, by when the lines that give an op its suffix have been seen.
+ */
 static inline bool is_timed(struct builder *b, uint32_t id, struct node *node) {
     if (!node->focus_known)
         node->in_focus = in_focus(b, op_name(b, id, false)) ||
@@ -154,7 +155,8 @@ static void take(void *context, const struct onnx_record *record) {
 
 static bool read_file(struct builder *b, const char *path, bool counts_lines, bool takes_times) {
     struct mr_report *report = b->report;
-    unsigned wanted = (counts_lines ? BIT(b->settings->kind) : 0) | (takes_times ? BIT(ONNX_PERF) : 0);
+    unsigned wanted =
+        (counts_lines ? BIT(b->settings->kind) : 0) | (takes_times ? BIT(ONNX_PERF) : 0);
     b->log = (struct onnx_log){NULL, wanted, take, b, .nodes = &report->nodes};
     b->counts_lines = counts_lines;
     b->takes_times = takes_times;
@@ -223,7 +225,8 @@ static void make_rows(struct builder *b) {
         uint32_t id = intern(&rows, BYTES_OF(op_key));
         if (id > positions.len) {
             vec_push(&positions, report->ops.len);
-            vec_push(&report->ops, (struct mr_row){interned(&report->labels, line->op), .order = id});
+            vec_push(&report->ops,
+                     (struct mr_row){interned(&report->labels, line->op), .order = id});
         }
         struct mr_row *op = &report->ops.at[positions.at[id - 1]];
         count_in(op, node);
@@ -231,7 +234,8 @@ static void make_rows(struct builder *b) {
             continue;
         if ((id = intern(&rows, BYTES_OF(detail_key))) > positions.len) {
             vec_push(&positions, op->details.len);
-            vec_push(&op->details, (struct mr_row){interned(&report->labels, line->label), .order = id});
+            vec_push(&op->details,
+                     (struct mr_row){interned(&report->labels, line->label), .order = id});
         }
         count_in(&op->details.at[positions.at[id - 1]], node);
     }

@@ -71,7 +71,7 @@ static void choose_columns(struct report *report) {
         if (column->showing == SHOW_ALWAYS ||
             (column->showing == SHOW_IF_KNOWN && is_known(report, column)))
             add_column(&report->columns, column);
-    if (view->reading_order)
+    if (view->for_people)
         vec_sort(&report->columns, in_reading_order);
     vec_each (column, &view->columns)
         add_column(&report->columns, *column);

@@ -15,7 +15,7 @@ struct view {
     run_combiner *per_run; /* NULL to add runs up */
     const char *per_run_name;
 
-    bool default_columns, reading_order;
+    bool for_people, default_columns;
     column_list columns; /* after the default ones, if those are wanted */
 
     const struct column *sort; /* NULL to sort by a key */
@@ -24,7 +24,7 @@ struct view {
 
     bool nested; /* a level of rows for each key, rather than one for all */
     double min_percent;
-    size_t top; /* in each list of rows; 0 for all */
+    uint32_t top; /* in each list of rows; 0 for all */
 };
 
 struct row_list {

@@ -106,6 +106,9 @@ static int compare_drafts(const void *left, const void *right) {
         order = sign * ORDER(cell_compare(b->order, a->order), 0);
     if (!view->sort && view->sort_key < a->depth)
         order = compare_key(a, b, view->sort_key, sign);
+    /* Where nothing changed, people still want the rows that matter first. */
+    if (order == 0 && view->is_diff && view->for_people)
+        order = ORDER(b->weight, a->weight);
     for (size_t i = 0; order == 0 && i < a->depth; i++)
         order = compare_key(a, b, i, 1);
     return order;
@@ -143,7 +146,8 @@ static struct row_list make_rows(const struct builder *b, draft_list drafts) {
         struct row row = {draft->members->keys, make_cells(b, &f)};
         sums_free(&merged);
         if (draft->depth < b->report->query->by.len)
-            row.children = make_rows(b, draft_rows(b, draft->members, draft->count, draft->depth + 1));
+            row.children =
+                make_rows(b, draft_rows(b, draft->members, draft->count, draft->depth + 1));
         vec_push(&rows, row);
     }
     vec_free(&drafts);

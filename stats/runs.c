@@ -118,7 +118,8 @@ static void find_by_time(struct runs *runs, const struct trace *trace) {
     vec_free(&markers);
 }
 
-/* Such a run lasts from the start of its first span to the end of its last, on its longest track. */
+/* Such a run lasts from the start of its first span to the end of its last, on its longest track.
+ */
 static void find_by_place(struct runs *runs, const struct trace *trace) {
     runs->by_place = true;
     vec_extend(&runs->lengths, trace->run_places.len);

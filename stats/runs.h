@@ -23,7 +23,8 @@ uint32_t runs_look_up(struct runs *runs, uint32_t thread, int64_t position);
 
 static inline uint32_t run_of(struct runs *runs, uint32_t thread, const struct span *span) {
     int64_t position = runs->by_place ? (int64_t)span->place : span->start;
-    if (thread == runs->latest.thread && position >= runs->latest.from && position < runs->latest.to)
+    if (thread == runs->latest.thread && position >= runs->latest.from &&
+        position < runs->latest.to)
         return runs->latest.run;
     return runs_look_up(runs, thread, position);
 }

@@ -65,5 +65,6 @@ double sums_deviation(const struct sums *sums) {
     uint64_t total = (uint64_t)sums->measures.value[MEASURE_TOTAL];
     uint64_t whole = total / count, rest = total % count;
     uint128 spread = sums->squares - (uint128)whole * ((uint128)total + rest);
-    return sqrt(((double)spread - (double)rest * (double)rest / (double)count) / (double)(count - 1));
+    return sqrt(((double)spread - (double)rest * (double)rest / (double)count) /
+                (double)(count - 1));
 }

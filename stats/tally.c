@@ -55,7 +55,8 @@ static void merge_names(struct tally *into, const struct tally *from) {
     for (uint32_t id = 0; id < from->thread_names.len; id++)
         if (from->thread_names.at[id] != 0) {
             uint32_t thread = translate(into, from, id);
-            *vec_slot(&into->thread_names, thread) = translate(into, from, from->thread_names.at[id]);
+            *vec_slot(&into->thread_names, thread) =
+                translate(into, from, from->thread_names.at[id]);
         }
     for (uint32_t id = 0; id < from->process_names.len; id++)
         if (from->process_names.at[id] != 0) {

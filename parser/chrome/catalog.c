@@ -38,7 +38,7 @@ static struct site plain_site(struct catalog *catalog, size_t entry, char phase)
                                                        : ROLE_SPAN};
     struct str name = catalog_text(catalog, entry, TEXT_NAME);
     if (name.len > 0 || site.role != ROLE_POP)
-        site_name(trace, &site, name.at ? name : str_of("(unnamed)"));
+        site_name(trace, &site, name.len > 0 ? name : str_of("(unnamed)"));
     site_set(trace, &site, KEY_CATEGORY, catalog_text(catalog, entry, TEXT_CAT));
 
     struct str process = id_or_zero(catalog_text(catalog, entry, TEXT_PID));

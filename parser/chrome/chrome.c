@@ -1,4 +1,5 @@
-/* Reads a Chrome trace: plans the scan, runs it, and lets the producer's dialect label the result. */
+/* Reads a Chrome trace: plans the scan, runs it, and lets the producer's dialect label the result.
+ */
 #include <inttypes.h>
 
 #include "parser/chrome/dialect.h"
@@ -41,7 +42,9 @@ static struct event event_at(const struct catalog *catalog, size_t entry) {
                           trace,
                           catalog->entries.at[entry].phase,
                           catalog_text(catalog, entry, TEXT_NAME),
-                          catalog_text(catalog, entry, TEXT_CAT), catalog_text(catalog, entry, TEXT_PID), catalog_text(catalog, entry, TEXT_TID),
+                          catalog_text(catalog, entry, TEXT_CAT),
+                          catalog_text(catalog, entry, TEXT_PID),
+                          catalog_text(catalog, entry, TEXT_TID),
                           trace_text(trace, trace->sites.at[entry].key[KEY_PROCESS_NAME])};
 }
 

@@ -70,7 +70,8 @@ static bool lose_track(struct document *d, struct window *w, const char *what) {
 
 static void settle_lost_event(struct document *d) {
     if (d->lost && d->lost_unwarned)
-        trace_warn(d->trace, WARN_BAD_EVENT, d->lost_place, "skipped an event that is torn or beyond repair");
+        trace_warn(d->trace, WARN_BAD_EVENT, d->lost_place,
+                   "skipped an event that is torn or beyond repair");
     d->lost_unwarned = false;
 }
 
@@ -328,15 +329,15 @@ static void finish(struct document *d, const struct source *src, struct document
         trace_warn(d->trace, WARN_TRUNCATED, d->lost_place, "the file ends inside this event");
     if (cut_header && !src->trouble.damage)
         trace_warn(d->trace, WARN_TRUNCATED, src->offset, "the file ends inside its top object");
-    *outcome = (struct document_outcome){
-        .is_trace = d->saw_events || !d->saw_other,
-        .left_open = !d->lost && d->position == IN_EVENTS && d->in_object && !src->trouble.damage};
+    *outcome = (struct document_outcome){.is_trace = d->saw_events || !d->saw_other,
+                                         .left_open = !d->lost && d->position == IN_EVENTS &&
+                                                      d->in_object && !src->trouble.damage};
 }
 
 bool document_read(struct source *src, struct catalog *catalog, struct document_outcome *outcome) {
     struct document d = {.catalog = catalog, .trace = catalog->trace};
-    struct chunk_parser parser = {&d,      feed,  sizeof(struct batch), parse_ahead,
-                                  in_step, adopt, release};
+    struct chunk_parser parser = {&d,    feed,   sizeof(struct batch), parse_ahead, in_step,
+                                  adopt, release};
     bool ok = chunks_parse(src, &parser, d.trace->err);
     finish(&d, src, outcome);
     batch_free(&d.batch);

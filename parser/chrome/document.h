@@ -5,8 +5,8 @@
 #include "parser/chrome/catalog.h"
 
 struct document_outcome {
-    bool is_trace;   /* it had "traceEvents", an event, or only an empty array */
-    bool left_open;  /* it ends between two events of an object that is never closed */
+    bool is_trace;  /* it had "traceEvents", an event, or only an empty array */
+    bool left_open; /* it ends between two events of an object that is never closed */
 };
 
 /* Reads all of `src` into the catalog. Warnings and errors go to the catalog's trace. */

@@ -1,8 +1,9 @@
 #include "parser/chrome/event.h"
 
 /* A short key as word_load() sees it. */
-#define KEY(a, b, c, d, e) \
-    ((uint64_t)(a) | (uint64_t)(b) << 8 | (uint64_t)(c) << 16 | (uint64_t)(d) << 24 | (uint64_t)(e) << 32)
+#define KEY(a, b, c, d, e)                                                            \
+    ((uint64_t)(a) | (uint64_t)(b) << 8 | (uint64_t)(c) << 16 | (uint64_t)(d) << 24 | \
+     (uint64_t)(e) << 32)
 
 static inline enum field field_of(struct str key) {
     if (key.len > 5)
@@ -54,7 +55,7 @@ static enum json_status expect_after_string(const char *at, const char *end, boo
         return json_fault(&c, c.at);
     at = json_skip_blanks(c.at + 1);
     return *at == ',' || *at == ']' || *at == '{' || (at >= end && last) ? JSON_OK
-                                                                       : json_fault(&c, at);
+                                                                         : json_fault(&c, at);
 }
 
 static enum json_status skip_unescaped_string(struct json_cursor *c, bool last) {

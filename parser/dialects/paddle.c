@@ -63,8 +63,8 @@ static void label(const struct event *event, struct site *site) {
     site_set(trace, site, KEY_OP, without_duration(trace_text(trace, site->key[KEY_OP])));
     site->marks_run = label_step(trace, site, "ProfileStep");
     site->launches = str_is(event->category, "Operator");
-    site->annotates = str_is(event->category, "UserDefined") ||
-                      str_is(event->category, "PythonUserDefined");
+    site->annotates =
+        str_is(event->category, "UserDefined") || str_is(event->category, "PythonUserDefined");
     join_lanes(trace, site, KEY_THREAD);
     join_lanes(trace, site, KEY_THREAD_NAME);
     label_inputs(event, site);

@@ -50,7 +50,9 @@ static void finish(const struct catalog *catalog) {
     static const struct {
         const char *field, *title;
         enum fact_kind kind;
-    } facts[] = {{"world_size", "world size", FACT_SETUP}, {"backend", "backend", FACT_SETUP}, {"rank", "rank", FACT_DETAIL}};
+    } facts[] = {{"world_size", "world size", FACT_SETUP},
+                 {"backend", "backend", FACT_SETUP},
+                 {"rank", "rank", FACT_DETAIL}};
     struct trace *trace = catalog->trace;
     note_gpus(catalog);
     json_t *job = catalog_header(catalog, "distributedInfo");
@@ -58,8 +60,7 @@ static void finish(const struct catalog *catalog) {
     for (size_t i = 0; i < ARRAY_LEN(facts); i++) {
         text.len = 0;
         tree_add_text(&text, json_object_get(job, facts[i].field));
-        origin_note(trace->origins.at, facts[i].kind, facts[i].title,
-                                                              buf_str(&text));
+        origin_note(trace->origins.at, facts[i].kind, facts[i].title, buf_str(&text));
     }
     if (json_is_integer(json_object_get(job, "rank"))) {
         uint32_t rank = trace_string(trace, buf_str(&text)); /* the last fact */

@@ -145,11 +145,9 @@ static const struct {
     const char *magic, *name;
     void (*open)(struct stream *s);
 } decoders[] = {
-    {GZIP_MAGIC, "gzip", gzip_open},
-    {"\x28\xb5\x2f\xfd", "zstd", zstd_open},
+    {GZIP_MAGIC, "gzip", gzip_open},         {"\x28\xb5\x2f\xfd", "zstd", zstd_open},
     {"\x50\x2a\x4d\x18", "zstd", zstd_open}, /* pzstd starts with a skippable frame */
-    {"\xff\xfe", "UTF-16", utf16_open},
-    {"\xfe\xff", "UTF-16", utf16_open},
+    {"\xff\xfe", "UTF-16", utf16_open},      {"\xfe\xff", "UTF-16", utf16_open},
 };
 
 const char *decoder_push(struct stream **s) {

@@ -35,7 +35,8 @@ void json_classify_portable(const char bytes[static 64], struct json_block *out)
 #define AVX2 __attribute__((target("avx2,pclmul")))
 
 AVX2 static inline uint64_t top_bits(__m256i low, __m256i high) {
-    return (uint32_t)_mm256_movemask_epi8(low) | (uint64_t)(uint32_t)_mm256_movemask_epi8(high) << 32;
+    return (uint32_t)_mm256_movemask_epi8(low) | (uint64_t)(uint32_t)_mm256_movemask_epi8(high)
+                                                     << 32;
 }
 
 AVX2 static inline uint64_t equal(__m256i low, __m256i high, char byte) {
@@ -62,7 +63,8 @@ AVX2 static void classify_avx2(const char bytes[static 64], struct json_block *o
     out->enders = top_bits(comma_or_blank(low), comma_or_blank(high)) | out->colons | out->closes;
     /* A carry-less product with all ones is the running XOR. */
     __m128i quotes = _mm_cvtsi64_si128((long long)out->quotes);
-    out->odd_quotes = (uint64_t)_mm_cvtsi128_si64(_mm_clmulepi64_si128(quotes, _mm_set1_epi8(-1), 0));
+    out->odd_quotes =
+        (uint64_t)_mm_cvtsi128_si64(_mm_clmulepi64_si128(quotes, _mm_set1_epi8(-1), 0));
 }
 #endif
 

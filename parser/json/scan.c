@@ -94,8 +94,8 @@ static inline enum json_status pass_block(struct json_cursor *c, struct nesting 
     uint64_t followed = (b->opens | b->closes) & live & (follow_all ? UINT64_MAX : b->curly);
     for (;; followed &= followed - 1) {
         uint64_t before = (followed - 1) & ~followed, passed = live & before;
-        n->arrays += __builtin_popcountll(b->opens & passed) -
-                     __builtin_popcountll(b->closes & passed);
+        n->arrays +=
+            __builtin_popcountll(b->opens & passed) - __builtin_popcountll(b->closes & passed);
         if (n->objects == 0 && (b->colons & passed))
             return JSON_BAD;
         if (n->objects == 1 && colons)
@@ -122,7 +122,8 @@ enum json_status json_skip_nested(struct json_cursor *c, json_colons *colons) {
         struct json_block b;
         c->classify(block, &b);
         uint64_t strings = b.odd_quotes ^ in_string, closing = b.quotes & ~strings;
-        /* The masks hold up to the first backslash, or the first byte that cannot follow a string. */
+        /* The masks hold up to the first backslash, or the first byte that cannot follow a string.
+         */
         uint64_t stops = b.backslashes | ((closing << 1 | just_closed) & ~b.enders);
         uint64_t trusted = (stops - 1) & ~stops;
         enum json_status status = pass_block(c, &n, block, &b, trusted & ~strings, colons);

@@ -6,7 +6,8 @@
 
 enum { MAX_REMEMBERED = 1 << 14 }; /* nodes, by each thread */
 
-/* Records with line and node numbers of the batch's own. Their text is in the chunk or the arena. */
+/* Records with line and node numbers of the batch's own. Their text is in the chunk or the arena.
+ */
 struct batch {
     VEC(struct onnx_record) records;
     uint64_t lines;
@@ -141,7 +142,8 @@ static void release(void *untyped_batch) {
 
 bool onnx_log_read(struct source *src, struct onnx_log *log) {
     struct reading r = {.log = log, .lines = src->lines_skipped};
-    struct chunk_parser parser = {&r, feed, sizeof(struct batch), parse_ahead, NULL, adopt, release};
+    struct chunk_parser parser = {&r,    feed,   sizeof(struct batch), parse_ahead, NULL,
+                                  adopt, release};
     log->trace->places_are_lines = true;
     bool ok = chunks_parse(src, &parser, log->trace->err);
     release(&r.batch);

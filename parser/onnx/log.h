@@ -17,7 +17,8 @@ struct onnx_log {
 };
 
 bool onnx_log_read(struct source *src, struct onnx_log *log);
-/* The same where there is no trace to fill, and `log->trace` is not set. An error names the file. */
+/* The same where there is no trace to fill, and `log->trace` is not set. An error names the file.
+ */
 bool onnx_log_read_file(struct onnx_log *log, const char *path, struct read_tuning tuning,
                         struct warnings *warnings, struct error *err);
 

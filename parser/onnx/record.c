@@ -5,7 +5,8 @@
 
 enum { DECIMALS = 6 }; /* of every time that the runtime prints */
 
-#define MARKER(text) {text, sizeof(text) - 1}
+#define MARKER(text) \
+    { text, sizeof(text) - 1 }
 
 static const struct marker {
     struct str text;

@@ -29,8 +29,8 @@ struct onnx_record {
     struct str details; /* all that follows the node; for INFO and OTHER, the whole line */
 };
 
-/* Takes the first record off `line->text`, which is not empty; a torn one may have another after it.
- * Records of a kind that is not among the `wanted` bits come back as ONNX_OTHER.
+/* Takes the first record off `line->text`, which is not empty; a torn one may have another after
+ * it. Records of a kind that is not among the `wanted` bits come back as ONNX_OTHER.
  * `*node` becomes "OP, NODE", or STR_NULL. Text that has to be rearranged goes in `arena`. */
 void onnx_take_record(struct line *line, unsigned wanted, struct onnx_record *record,
                       struct str *node, struct arena *arena);

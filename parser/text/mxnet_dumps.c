@@ -28,7 +28,8 @@ static bool read_row(struct reading *r, struct str row) {
     if (str_starts(row, "MXNet C API ") || str_starts(row, "Memory:"))
         return true; /* counters */
     bool is_api = str_is(trace_text(r->trace, r->section), "MXNET_C_API");
-    struct site site = {.key[KEY_CATEGORY] = r->section, .scope = is_api ? SCOPE_OTHER : SCOPE_HOST};
+    struct site site = {.key[KEY_CATEGORY] = r->section,
+                        .scope = is_api ? SCOPE_OTHER : SCOPE_HOST};
     site_name(r->trace, &site, str_trim(row));
     struct measures measures = {0};
     measures_set(&measures, MEASURE_CALLS, calls);
@@ -71,6 +72,6 @@ static enum verdict read_tables(struct source *src, struct trace *trace) {
 
 const struct reader mxnet_dumps_reader = {
     "mxnet-dumps", "MXNet profiler.dumps() table",
-    .signs = (const char *const[]){"Profile Statistics.", "Profile Statistics:",
-                                   "Total Count        Time (ms)", NULL},
+    .signs = (const char *const[]){"Profile Statistics.",
+                                   "Profile Statistics:", "Total Count        Time (ms)", NULL},
     .read = read_tables};

@@ -95,7 +95,8 @@ static void adopt_child(struct reading *r, struct summary *parent, struct site *
         child->key[KEY_THREAD] = above->key[KEY_THREAD];
     child->key[KEY_PARENT] = above->key[KEY_OP];
     r->scratch.len = 0;
-    buf_add(&r->scratch, trace_text(r->trace, above->key[KEY_PATH] ? above->key[KEY_PATH] : above->key[KEY_OP]));
+    buf_add(&r->scratch,
+            trace_text(r->trace, above->key[KEY_PATH] ? above->key[KEY_PATH] : above->key[KEY_OP]));
     buf_putc(&r->scratch, ';');
     buf_add(&r->scratch, trace_text(r->trace, child->key[KEY_OP]));
     site_set(r->trace, child, KEY_PATH, buf_str(&r->scratch));

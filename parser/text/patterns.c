@@ -65,7 +65,8 @@ static void bind_group(struct reading *r, struct pattern *p, const char *name, i
 
 static void prepare(struct reading *r, struct pattern *p, const struct regex *re) {
     *p = (struct pattern){re, .time = group_number(re, "time"),
-                          .duration = group_number(re, "duration"), .unit = group_number(re, "unit")};
+                          .duration = group_number(re, "duration"),
+                          .unit = group_number(re, "unit")};
     const char *name;
     int number;
     for (size_t i = 0; (name = regex_named_group(re, i, &number)); i++)
@@ -87,7 +88,8 @@ static const char *read_number(struct reading *r, const struct pattern *p, struc
     if (!decimal_read(str_trim(text), (int)scale, out))
         return "it has a time or duration that cannot be read";
     if (unit.len == 0 && !r->config->has_unit)
-        error_set(r->trace->err, "'%.*s' has no unit; add `unit:` under `log:` in the configuration",
+        error_set(r->trace->err,
+                  "'%.*s' has no unit; add `unit:` under `log:` in the configuration",
                   STR_BRIEF(text));
     return NULL;
 }
@@ -122,7 +124,8 @@ static uint32_t find_site(struct reading *r, const struct pattern *p, enum patte
     for (enum key key = 0; key < KEY_COUNT; key++) {
         struct str text = group(p, p->key[key]);
         identity[key] = site.key[key] = text.len > 0 ? trace_string(r->trace, text) : 0;
-        site.amends_push |= kind == PATTERN_POP && text.len > 0 && key != KEY_OP && key != KEY_THREAD;
+        site.amends_push |=
+            kind == PATTERN_POP && text.len > 0 && key != KEY_OP && key != KEY_THREAD;
     }
     uint32_t index = intern(&r->identities, BYTES_OF(identity)) - 1;
     if (index == r->trace->sites.len) {

@@ -149,7 +149,8 @@ static struct str column_text(struct reading *r, enum column column) {
 static bool read_number(struct reading *r, enum column column, int64_t *out) {
     struct str text = column_text(r, column);
     if (column >= CHAIN) /* "3.563" or "3,563" could mean either of two numbers */
-        return decimal_count(text, out) || (str_strip_suffix(&text, ".0") && decimal_count(text, out));
+        return decimal_count(text, out) ||
+               (str_strip_suffix(&text, ".0") && decimal_count(text, out));
     vec_each (c, &r->scratch)
         if (*c == ',' && r->separator != ',')
             *c = '.';
@@ -161,7 +162,8 @@ static bool read_row(struct reading *r, struct error *err) {
     for (enum column column = TOTAL; column < COLUMNS; column++) {
         int64_t value;
         if (!read_number(r, column, &value))
-            return error_set(err, "%s is '%.*s'; save it as a plain number, without grouping or units",
+            return error_set(err,
+                             "%s is '%.*s'; save it as a plain number, without grouping or units",
                              columns[column].title, STR_BRIEF(column_text(r, column)));
         enum measure measure = columns[column].measure;
         measures_set(&measures, measure, measures.value[measure] + value);

@@ -1,0 +1,6 @@
+/* Apart from the rest, so that tests can call opstat_main() too. */
+#include "cli/commands.h"
+
+int main(int argc, char **argv) {
+    return opstat_main(argc, argv);
+}
