@@ -16,7 +16,6 @@ add_project_arguments(
     '-Wno-missing-field-initializers',  # table rows leave out what does not apply
     '-Wno-overlength-strings',
     '-ffp-contract=off',  # make-report must round as Python does
-    '-mpopcnt',
   ),
   language: 'c',
 )

@@ -1,43 +1,8 @@
 #include "base/decimal.h"
 
 #include "base/memory.h"
-#include "base/word.h"
 
-static const int64_t powers_of_ten[] = {1,      10,      100,      1000,      10000,
-                                        100000, 1000000, 10000000, 100000000, 1000000000};
-
-/* Adds the digits at `at` to `*value`, which wraps if there are too many. Returns their end. */
-static inline const char *add_digits(const char *at, const char *end, uint64_t *value) {
-    uint64_t sum = *value;
-    for (; end - at >= 8 && !word_non_digits(word_load(at)); at += 8) {
-        /* Joins neighbours three times: to pairs, to fours, to all eight. */
-        uint64_t word = word_load(at) - EVERY_BYTE('0');
-        word = (word * 10 + (word >> 8)) & UINT64_C(0x00FF00FF00FF00FF);
-        word = (word * 100 + (word >> 16)) & UINT64_C(0x0000FFFF0000FFFF);
-        sum = sum * 100000000 + (uint32_t)(word * 10000 + (word >> 32));
-    }
-    for (; at < end && is_digit(*at); at++)
-        sum = sum * 10 + (uint64_t)(*at - '0');
-    *value = sum;
-    return at;
-}
-
-/* What nearly every producer writes: no sign, no exponent and nothing to round. */
-static inline bool parse_plain(struct str text, int scale, int64_t *out) {
-    const char *end = str_end(text);
-    uint64_t value = 0;
-    const char *at = add_digits(text.at, end, &value);
-    ptrdiff_t whole = at - text.at, decimals = 0;
-    if (at < end && *at == '.') {
-        decimals = end - at - 1;
-        at = add_digits(at + 1, end, &value);
-    }
-    if (at != end || whole == 0 || whole + scale > 19 || scale > SCALE_S || decimals > scale)
-        return false;
-    value *= (uint64_t)powers_of_ten[scale - decimals];
-    *out = (int64_t)value;
-    return value < DECIMAL_LIMIT;
-}
+const int64_t powers_of_ten[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000};
 
 static bool take_sign(struct str *text) {
     return !str_strip_prefix(text, "+") && str_strip_prefix(text, "-");
@@ -62,7 +27,7 @@ static int digit_at(struct str whole, struct str fraction, size_t index) {
     return index - whole.len < fraction.len ? fraction.at[index - whole.len] - '0' : 0;
 }
 
-static enum decimal_status parse_any(struct str text, int scale, int64_t *out) {
+enum decimal_status decimal_parse(struct str text, int scale, int64_t *out) {
     bool negative = take_sign(&text);
     struct str whole = str_take_digits(&text);
     struct str fraction = str_strip_prefix(&text, ".") ? str_take_digits(&text) : STR_NULL;
@@ -81,12 +46,6 @@ static enum decimal_status parse_any(struct str text, int scale, int64_t *out) {
         value++;
     *out = negative ? -value : value;
     return value < DECIMAL_LIMIT ? DECIMAL_OK : DECIMAL_TOO_LARGE;
-}
-
-enum decimal_status decimal_parse(struct str text, int scale, int64_t *out) {
-    if (text.len == 0)
-        return DECIMAL_MALFORMED;
-    return parse_plain(text, scale, out) ? DECIMAL_OK : parse_any(text, scale, out);
 }
 
 bool decimal_count(struct str text, int64_t *out) {

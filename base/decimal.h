@@ -3,7 +3,9 @@
 
 #include <stdint.h>
 
+#include "base/memory.h"
 #include "base/str.h"
+#include "base/word.h"
 
 /* Results lie strictly within this either side of zero, so the sum of two cannot overflow. */
 #define DECIMAL_LIMIT (INT64_C(1) << 62)
@@ -19,6 +21,36 @@ enum decimal_status decimal_parse(struct str text, int scale, int64_t *out);
 
 static inline bool decimal_read(struct str text, int scale, int64_t *out) {
     return decimal_parse(text, scale, out) == DECIMAL_OK;
+}
+
+extern const int64_t powers_of_ten[SCALE_S + 1];
+
+/* Adds the digits at `at` to `*value`, which wraps if there are too many. Returns their end. */
+static ALWAYS_INLINE const char *decimal_add_digits(const char *at, uint64_t *value) {
+    for (;; at += 8) {
+        uint64_t word = word_load(at), others = word_non_digits(word);
+        unsigned count = others ? word_first(others) : 8;
+        if (count > 0)
+            *value = *value * (uint64_t)powers_of_ten[count] + word_number(word, count);
+        if (others)
+            return at + count;
+    }
+}
+
+/* The same result as decimal_parse(), and quick for what producers write: no sign, no exponent and
+ * nothing to round. After `text` there is a byte that is no digit, and 8 more that may be read. */
+static ALWAYS_INLINE enum decimal_status decimal_parse_padded(struct str text, enum scale scale,
+                                                              int64_t *out) {
+    uint64_t value = 0;
+    const char *point = decimal_add_digits(text.at, &value);
+    const char *end = *point == '.' ? decimal_add_digits(point + 1, &value) : point;
+    size_t whole = (size_t)(point - text.at), decimals = end > point ? (size_t)(end - point - 1) : 0;
+    if (end == str_end(text) && whole > 0 && whole + scale <= 19 && decimals <= scale) {
+        value *= (uint64_t)powers_of_ten[scale - decimals];
+        *out = (int64_t)value;
+        return value < DECIMAL_LIMIT ? DECIMAL_OK : DECIMAL_TOO_LARGE;
+    }
+    return decimal_parse(text, (int)scale, out);
 }
 
 /* Digits only. */

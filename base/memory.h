@@ -11,6 +11,9 @@
 /* -1, 0 or 1, for comparison functions. */
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
+/* For a function that must be compiled anew for each caller's constants. */
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
 /* `handler` may be called on any thread and must not return. Without one, the program aborts. */
 void mem_set_handler(void (*handler)(void));
 _Noreturn void mem_exhausted(void);

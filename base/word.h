@@ -33,3 +33,25 @@ static inline uint64_t word_non_digits(uint64_t word) {
 static inline unsigned word_first(uint64_t marks) {
     return (unsigned)__builtin_ctzll(marks) / 8;
 }
+
+/* The first byte that is no digit. Reads up to 7 bytes past it. */
+static inline const char *word_skip_digits(const char *at) {
+    uint64_t others;
+    while (!(others = word_non_digits(word_load(at))))
+        at += 8;
+    return at + word_first(others);
+}
+
+/* The marks as eight bits, the first byte lowest. */
+static inline uint64_t word_bits(uint64_t marks) {
+    return (marks >> 7) * UINT64_C(0x0102040810204080) >> 56;
+}
+
+/* The number that the first `count` bytes spell. They are digits, and there are 1 to 8. */
+static inline uint64_t word_number(uint64_t word, unsigned count) {
+    /* Joins neighbours three times: to pairs, to fours, to all eight. */
+    word = (word & EVERY_BYTE(0x0F)) << (64 - 8 * count);
+    word = (word * 10 + (word >> 8)) & UINT64_C(0x00FF00FF00FF00FF);
+    word = (word * 100 + (word >> 16)) & UINT64_C(0x0000FFFF0000FFFF);
+    return (uint32_t)(word * 10000 + (word >> 32));
+}

@@ -18,7 +18,7 @@ sources += files(
   'io/lines.c',
   'io/source.c',
   'io/stream.c',
-  'json/blocks.c',
+  'json/nested.c',
   'json/scan.c',
   'json/tree.c',
   'match.c',

@@ -10,34 +10,39 @@ static inline uint8_t ending(char last_but_one, char last) {
     return (uint8_t)((uint8_t)last_but_one * 11 + (uint8_t)last);
 }
 
-struct wanted_arg *plan_arg(struct scan_plan *plan, const char *name) {
-    for (size_t i = 0; i < plan->arg_count; i++)
-        if (str_is(plan->args[i].name, name))
-            return &plan->args[i];
-    assert(plan->arg_count < MAX_WANTED_ARGS);
-    size_t len = strlen(name);
-    plan->args_by_ending[ending(len > 1 ? name[len - 2] : '"', name[len - 1])] |=
-        UINT32_C(1) << plan->arg_count;
-    plan->args[plan->arg_count].name = str_of(name);
-    return &plan->args[plan->arg_count++];
+void plan_arg(struct scan_plan *plan, const char *name, enum arg_use use) {
+    size_t index = 0, len = strlen(name);
+    while (index < plan->arg_count && !str_is(plan->args[index], name))
+        index++;
+    assert(index < MAX_WANTED_ARGS);
+    plan->arg_count = MAX(plan->arg_count, index + 1);
+    plan->args[index] = str_of(name);
+    plan->args_by_use[use] |= UINT32_C(1) << index;
+    plan->args_by_ending[ending(len > 1 ? name[len - 2] : '"', name[len - 1])] |= UINT32_C(1) << index;
 }
 
 static inline struct str unquoted(struct str value) {
     return value.len >= 2 && value.at[0] == '"' ? (struct str){value.at + 1, value.len - 2} : value;
 }
 
-/* A packed string is the phase, then for each text: its index, its length, and its bytes. */
-static inline void pack(struct buf *out, size_t index, struct str text) {
-    enum { STRIDE = 32 }; /* copying a fixed size is quicker, and the input is padded */
-    vec_reserve(out, 1 + sizeof(uint32_t) + text.len + STRIDE);
-    char *to = out->at + out->len;
+enum { STRIDE = 32, TEXT_HEADER = 1 + sizeof(uint32_t) };
+
+/* A packed string is the phase, then for each text: its index, its length, and its bytes.
+ * This copies whole strides, which is quicker, so both sides have that much to spare. */
+static ALWAYS_INLINE char *pack_at(char *to, size_t index, struct str text) {
     uint32_t len = (uint32_t)text.len;
-    *to++ = (char)index;
-    memcpy(to, &len, sizeof len);
-    to += sizeof len;
-    for (size_t done = 0; done < len; done += STRIDE)
-        memcpy(to + done, text.at + done, STRIDE);
-    out->len = (size_t)(to + len - out->at);
+    *to = (char)index;
+    memcpy(to + 1, &len, sizeof len);
+    if (len <= STRIDE)
+        memcpy(to + TEXT_HEADER, text.at, STRIDE);
+    else
+        memcpy(to + TEXT_HEADER, text.at, len);
+    return to + TEXT_HEADER + len;
+}
+
+static void pack(struct buf *out, size_t index, struct str text) {
+    vec_reserve(out, TEXT_HEADER + text.len + STRIDE);
+    out->len = (size_t)(pack_at(out->at + out->len, index, text) - out->at);
 }
 
 char batch_unpack(struct str packed, struct str texts[static MAX_TEXTS]) {
@@ -45,15 +50,27 @@ char batch_unpack(struct str packed, struct str texts[static MAX_TEXTS]) {
     for (const char *at = packed.at + 1; at < str_end(packed);) {
         uint32_t len;
         memcpy(&len, at + 1, sizeof len);
-        texts[(size_t)*at] = (struct str){at + 1 + sizeof len, len};
-        at += 1 + sizeof len + len;
+        texts[(size_t)*at] = (struct str){at + TEXT_HEADER, len};
+        at += TEXT_HEADER + len;
     }
     return packed.at[0];
 }
 
-static inline void pack_field(struct batch *batch, enum text text, enum field field) {
-    if (event_has(&batch->event, field))
-        pack(&batch->scratch, text, batch->event.value[field]);
+static ALWAYS_INLINE void pack_fields(struct batch *batch, char phase, unsigned found) {
+    static const enum field fields[] = {[TEXT_PID] = FIELD_PID, [TEXT_TID] = FIELD_TID,
+                                        [TEXT_CAT] = FIELD_CAT, [TEXT_NAME] = FIELD_NAME};
+    const struct str *values = batch->event.value;
+    size_t room = 1 + STRIDE;
+    for (size_t i = 0; i < ARRAY_LEN(fields); i++)
+        room += TEXT_HEADER + values[fields[i]].len;
+    batch->scratch.len = 0;
+    vec_reserve(&batch->scratch, room);
+    char *to = batch->scratch.at;
+    *to++ = phase;
+    for (size_t i = 0; i < ARRAY_LEN(fields); i++)
+        if (found & 1U << fields[i])
+            to = pack_at(to, i, values[fields[i]]);
+    batch->scratch.len = (size_t)(to - batch->scratch.at);
 }
 
 static void pack_trimmed_name(struct batch *batch, const struct scan_plan *plan) {
@@ -75,39 +92,43 @@ static void pack_arg_names(struct batch *batch) {
     }
     buf_putc(&names, '"');
     size_t len = names.len;
-    buf_repeat(&names, '\0', 32);
+    buf_repeat(&names, '\0', STRIDE);
     pack(&batch->scratch, TEXT_ARG_NAMES, (struct str){names.at, len});
     vec_free(&names);
 }
 
-static void take_arg(struct batch *batch, const struct scan_plan *plan, size_t member,
-                     uint32_t candidates, struct record *record) {
+/* Whether the key that ends at `quote` is `name`. */
+static inline bool key_is(struct str args, const char *quote, struct str name) {
+    if ((size_t)(quote - args.at) < name.len + 2)
+        return false;
+    const char *key = quote - name.len;
+    return key[0] == name.at[0] && key[-1] == '"' && key[-2] != '\\' && memcmp(key, name.at, name.len) == 0;
+}
+
+static void take_arg(struct batch *batch, const struct scan_plan *plan, size_t member, size_t index,
+                     struct record *record) {
     const struct raw_event *event = &batch->event;
-    struct str args = event->value[FIELD_ARGS];
-    struct str key = json_member_key(args, &event->arg_colons, member);
-    for (; candidates != 0; candidates &= candidates - 1) {
-        size_t index = (size_t)__builtin_ctz(candidates);
-        const struct wanted_arg *arg = &plan->args[index];
-        if (!str_equal(key, arg->name))
-            continue;
-        struct str value = json_member_value(args, &event->arg_colons, member);
-        if (arg->is_text || (arg->is_title && batch->scratch.at[0] == 'M'))
-            pack(&batch->scratch, TEXT_FIRST_ARG + index, value);
-        if (arg->is_link)
-            record->has_link = decimal_read(unquoted(value), 0, &record->link);
-    }
+    struct str value = json_member_value(event->value[FIELD_ARGS], &event->arg_colons, member);
+    if (plan->args_by_use[ARG_LINK] >> index & 1)
+        record->has_link = decimal_parse_padded(unquoted(value), SCALE_NS, &record->link) == DECIMAL_OK;
+    if ((plan->args_by_use[ARG_TEXT] | plan->args_by_use[ARG_TITLE]) >> index & 1)
+        pack(&batch->scratch, TEXT_FIRST_ARG + index, value);
 }
 
 static inline void take_args(struct batch *batch, const struct scan_plan *plan,
                              struct record *record) {
     const json_colons *colons = &batch->event.arg_colons;
+    uint32_t in_use = batch->scratch.at[0] == 'M' ? plan->args_by_use[ARG_TITLE] : plan->args_by_use[ARG_TEXT] | plan->args_by_use[ARG_LINK];
     for (size_t i = 0; i < colons->len; i++) {
         const char *quote = colons->at[i] - 1;
-        while (*quote != '"' && is_blank(*quote))
+        while ((unsigned char)*quote <= ' ') /* the opening brace stops it */
             quote--;
-        uint32_t candidates = plan->args_by_ending[ending(quote[-2], quote[-1])];
-        if (candidates != 0)
-            take_arg(batch, plan, i, candidates, record);
+        uint32_t candidates = plan->args_by_ending[ending(quote[-2], quote[-1])] & in_use;
+        for (; candidates != 0; candidates &= candidates - 1) {
+            size_t index = (size_t)__builtin_ctz(candidates);
+            if (key_is(batch->event.value[FIELD_ARGS], quote, plan->args[index]))
+                take_arg(batch, plan, i, index, record);
+        }
     }
     if (plan->arg_names && colons->len > 0)
         pack_arg_names(batch);
@@ -116,7 +137,7 @@ static inline void take_args(struct batch *batch, const struct scan_plan *plan,
 static const char *read_start(const struct raw_event *event, enum scale scale, int64_t *out) {
     if (!event_has(event, FIELD_TS))
         return "it has no \"ts\"";
-    switch (decimal_parse(unquoted(event->value[FIELD_TS]), (int)scale, out)) {
+    switch (decimal_parse_padded(unquoted(event->value[FIELD_TS]), scale, out)) {
     case DECIMAL_OK: return NULL;
     case DECIMAL_TOO_LARGE: return "its \"ts\" is too large for microseconds; the unit looks wrong";
     default: return "its \"ts\" is not a number";
@@ -126,7 +147,7 @@ static const char *read_start(const struct raw_event *event, enum scale scale, i
 static const char *read_duration(const struct raw_event *event, enum scale scale, int64_t *out) {
     if (!event_has(event, FIELD_DUR))
         return "it has no \"dur\"";
-    switch (decimal_parse(unquoted(event->value[FIELD_DUR]), (int)scale, out)) {
+    switch (decimal_parse_padded(unquoted(event->value[FIELD_DUR]), scale, out)) {
     case DECIMAL_OK: return *out >= 0 ? NULL : "its \"dur\" is negative";
     case DECIMAL_TOO_LARGE: return "its \"dur\" is too large; the unit looks wrong";
     default: return "its \"dur\" is not a number";
@@ -184,15 +205,10 @@ const char *batch_add(struct batch *batch, const struct scan_plan *plan, uint64_
     if (fault)
         return fault;
 
-    batch->scratch.len = 0;
-    vec_push(&batch->scratch, phase);
-    pack_field(batch, TEXT_PID, FIELD_PID);
-    pack_field(batch, TEXT_TID, FIELD_TID);
-    pack_field(batch, TEXT_CAT, FIELD_CAT);
-    if (plan->trim_name && phase == 'X' && event_has(event, FIELD_NAME))
+    bool trims = plan->trim_name && phase == 'X' && event_has(event, FIELD_NAME);
+    pack_fields(batch, phase, event->found & ~(trims ? 1U << FIELD_NAME : 0));
+    if (trims)
         pack_trimmed_name(batch, plan);
-    else
-        pack_field(batch, TEXT_NAME, FIELD_NAME);
     take_args(batch, plan, &record);
     record.packed = intern(&batch->packed, buf_str(&batch->scratch));
     vec_push(&batch->records, record);

@@ -13,27 +13,28 @@ enum text { TEXT_PID, TEXT_TID, TEXT_CAT, TEXT_NAME, TEXT_ARG_NAMES, TEXT_FIRST_
 
 enum { MAX_WANTED_ARGS = 32, MAX_TEXTS = TEXT_FIRST_ARG + MAX_WANTED_ARGS };
 
-struct wanted_arg {
-    struct str name;
-    bool is_text;  /* of any event */
-    bool is_title; /* a text of metadata events only */
-    bool is_link;  /* a number that ties a device span to its launch */
+enum arg_use {
+    ARG_TEXT,  /* of spans */
+    ARG_TITLE, /* a text of metadata events */
+    ARG_LINK,  /* a number that ties a device span to its launch */
+    ARG_USE_COUNT,
 };
 
 /* What to take from events. It is constant while threads use it. */
 struct scan_plan {
     enum scale scale;
-    json_classifier *classify;
+    json_skipper *skip_nested;
     bool arg_names;
     struct str (*trim_name)(struct str name); /* may be NULL */
 
-    struct wanted_arg args[MAX_WANTED_ARGS];
+    struct str args[MAX_WANTED_ARGS];
     size_t arg_count;
-    uint32_t args_by_ending[256]; /* a bit for each arg whose name may end so */
+    uint32_t args_by_use[ARG_USE_COUNT]; /* a bit for each arg */
+    uint32_t args_by_ending[256];        /* a bit for each arg whose name may end so */
 };
 
-/* The arg called `name`, which is added with no use set if it is new. Borrows `name`. */
-struct wanted_arg *plan_arg(struct scan_plan *plan, const char *name);
+/* Borrows `name`. */
+void plan_arg(struct scan_plan *plan, const char *name, enum arg_use use);
 
 struct record {
     int64_t start;

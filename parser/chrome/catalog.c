@@ -12,7 +12,7 @@ struct str catalog_text(const struct catalog *catalog, size_t entry, enum text t
 
 struct str catalog_arg(const struct catalog *catalog, size_t entry, const char *name) {
     for (size_t i = 0; i < catalog->plan->arg_count; i++)
-        if (str_is(catalog->plan->args[i].name, name))
+        if (str_is(catalog->plan->args[i], name))
             return catalog_text(catalog, entry, (enum text)(TEXT_FIRST_ARG + i));
     return STR_NULL;
 }

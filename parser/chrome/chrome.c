@@ -11,10 +11,10 @@
 static const struct dialect *plan_scan(struct scan_plan *plan, const struct request *request,
                                        struct str head) {
     *plan = (struct scan_plan){
-        .scale = SCALE_US, .classify = json_best_classifier(), .arg_names = request->arg_names};
-    plan_arg(plan, "name")->is_title = true;
+        .scale = SCALE_US, .skip_nested = json_best_skipper(), .arg_names = request->arg_names};
+    plan_arg(plan, "name", ARG_TITLE);
     for (size_t i = 0; i < ARRAY_LEN(request->arg_keys) && request->arg_keys[i]; i++)
-        plan_arg(plan, request->arg_keys[i] + strlen(ARG_PREFIX))->is_text = true;
+        plan_arg(plan, request->arg_keys[i] + strlen(ARG_PREFIX), ARG_TEXT);
 
     const struct dialect *known = NULL;
     for (const struct dialect *const *each = dialects; *each; each++) {
@@ -24,9 +24,9 @@ static const struct dialect *plan_scan(struct scan_plan *plan, const struct requ
             continue;
         for (const struct dialect_arg *arg = dialect->args; arg && arg->name; arg++) {
             if (arg->is_link && request->links)
-                plan_arg(plan, arg->name)->is_link = true;
+                plan_arg(plan, arg->name, ARG_LINK);
             else if (!arg->is_link && (arg->for_keys == 0 || arg->for_keys & request->keys))
-                plan_arg(plan, arg->name)->is_text = true;
+                plan_arg(plan, arg->name, ARG_TEXT);
         }
         bool shown = !known && dialect->prepare && dialect->prepare(head, chosen, request, plan);
         if (shown || chosen)

@@ -42,7 +42,7 @@ struct document {
 /* Steps return whether they made progress. If not, they need more input or have set the error. */
 
 static struct json_cursor cursor_at(const struct scan_plan *plan, const struct window *w) {
-    return (struct json_cursor){w->at, w->end, plan->classify, false};
+    return (struct json_cursor){w->at, w->end, plan->skip_nested, false};
 }
 
 static const char *skip_separators(const char *at) {

@@ -1,27 +1,12 @@
 #include "parser/chrome/event.h"
 
-/* A short key as word_load() sees it. */
-#define KEY(a, b, c, d, e)                                                            \
-    ((uint64_t)(a) | (uint64_t)(b) << 8 | (uint64_t)(c) << 16 | (uint64_t)(d) << 24 | \
-     (uint64_t)(e) << 32)
-
-static inline enum field field_of(struct str key) {
-    if (key.len > 5)
-        return str_is(key, "traceEvents") ? FIELD_EVENTS : FIELD_OTHER;
-    switch (word_load(key.at) & ((UINT64_C(1) << 8 * key.len) - 1)) {
-    case KEY('p', 'h', 0, 0, 0): return FIELD_PH;
-    case KEY('p', 'i', 'd', 0, 0): return FIELD_PID;
-    case KEY('t', 'i', 'd', 0, 0): return FIELD_TID;
-    case KEY('c', 'a', 't', 0, 0): return FIELD_CAT;
-    case KEY('n', 'a', 'm', 'e', 0): return FIELD_NAME;
-    case KEY('t', 's', 0, 0, 0): return FIELD_TS;
-    case KEY('d', 'u', 'r', 0, 0): return FIELD_DUR;
-    case KEY('a', 'r', 'g', 's', 0): return FIELD_ARGS;
-    case KEY('i', 'd', 0, 0, 0): return FIELD_ID;
-    case KEY('i', 'd', '2', 0, 0): return FIELD_ID2;
-    case KEY('s', 'c', 'o', 'p', 'e'): return FIELD_SCOPE;
-    default: return FIELD_OTHER;
-    }
+static enum field field_of(struct str key) {
+    static const char *const names[FIELD_OTHER] = {"ph",   "pid", "tid", "cat",   "name",       "ts", "dur",
+                                                   "args", "id",  "id2", "scope", "traceEvents"};
+    enum field field = 0;
+    while (field < FIELD_OTHER && !str_is(key, names[field]))
+        field++;
+    return field;
 }
 
 /* Whether `"K":` comes next after blanks, where K is a key that any event may have. */
@@ -91,61 +76,119 @@ static enum json_status repair_string(struct json_cursor *c, enum field field, b
     return skip_unescaped_string(c, last);
 }
 
-static inline enum json_status scan_key(struct json_cursor *c, enum field *field) {
-    /* Nearly every key is short, plain, and directly followed by its colon or one blank. */
-    const char *key = c->at + 1;
-    uint64_t word = word_load(key);
-    uint64_t stops = word_equal(word, '"') | word_equal(word, '\\') | UINT64_C(1) << 63;
-    struct str text = {key, word_first(stops)};
-    const char *colon = str_end(text) + 1 + (str_end(text)[1] == ' ');
-    if (*c->at == '"' && *str_end(text) == '"' && *colon == ':') {
-        c->at = json_skip_blanks(colon + 1);
-    } else {
-        enum json_status status = json_skip_key(c, &text);
-        if (status != JSON_OK)
-            return status;
+static void remember_lead(struct lead *leads, struct str text, enum field field) {
+    char bytes[sizeof leads->words] = {0}, ones[sizeof leads->words] = {0};
+    if (text.len > sizeof bytes)
+        return;
+    memcpy(bytes, text.at, text.len);
+    memset(ones, 0xFF, text.len);
+    memmove(leads + 1, leads, (LEADS_PER_FIELD - 1) * sizeof *leads);
+    *leads = (struct lead){.len = (unsigned)text.len, .field = field};
+    for (size_t i = 0; i < LEAD_WORDS; i++) {
+        leads->words[i] = word_load(bytes + 8 * i);
+        leads->masks[i] = word_load(ones + 8 * i);
     }
-    *field = field_of(text);
-    return JSON_OK;
+}
+
+/* From the end of the value of `*field`, or the opening brace, to the next value or past the
+ * closing brace. Sets `*field` to what is next. */
+static enum json_status parse_lead(struct json_cursor *c, struct raw_event *event,
+                                   enum field *field) {
+    struct lead *leads = event->leads[*field];
+    const char *start = c->at;
+    c->at = json_skip_blanks(c->at);
+    if (*c->at != (*field == FIELD_NONE ? '{' : ',') && *c->at != '}')
+        return json_fault(c, c->at);
+    if (*c->at != '}')
+        c->at = json_skip_blanks(c->at + 1);
+    struct str key;
+    enum json_status status = JSON_OK;
+    if (*c->at == '}') {
+        c->at++;
+        *field = FIELD_NONE;
+    } else if ((status = json_skip_key(c, &key)) == JSON_OK) {
+        *field = field_of(key);
+    }
+    /* A lead with a NUL would match the padding, and one that needs repair must say so. */
+    if (status == JSON_OK && !c->repaired && !memchr(start, '\0', (size_t)(c->at - start)))
+        remember_lead(leads, str_range(start, c->at), *field);
+    return status;
+}
+
+static ALWAYS_INLINE const struct lead *find_lead(const struct lead *leads, const char *at) {
+    for (const struct lead *lead = leads; lead < leads + LEADS_PER_FIELD && lead->len; lead++) {
+        uint64_t differences = 0;
+        for (size_t i = 0; i < LEAD_WORDS; i++)
+            differences |= (word_load(at + 8 * i) ^ lead->words[i]) & lead->masks[i];
+        if (differences == 0)
+            return lead;
+    }
+    return NULL;
 }
 
 enum mode { AS_WRITTEN, REPAIRING, REPAIRING_LAST };
 
-static inline enum json_status scan_value(struct json_cursor *c, struct raw_event *event,
-                                          enum field field, enum mode mode) {
+static enum json_status scan_any_value(struct json_cursor *c, struct raw_event *event,
+                                       enum field field, enum mode mode) {
     if (field == FIELD_ARGS) {
         event->arg_colons.len = 0;
         if (*c->at == '{')
-            return json_skip_nested(c, &event->arg_colons);
+            return c->skip_nested(c, &event->arg_colons);
     }
     if (mode != AS_WRITTEN && *c->at == '"')
         return repair_string(c, field, mode == REPAIRING_LAST);
     return field == FIELD_EVENTS ? JSON_BAD : json_skip_value(c);
 }
 
-__attribute__((always_inline)) static inline enum json_status
-scan(struct json_cursor *c, struct raw_event *event, enum mode mode) {
+/* The end of a string without escapes, or of a plain number. Else NULL. */
+static ALWAYS_INLINE const char *pass_plain_value(const char *at) {
+    if (*at == '"') {
+        at = json_find_string_stop(at + 1);
+        return *at == '"' ? at + 1 : NULL;
+    }
+    if (!is_digit(*at))
+        return NULL;
+    at = word_skip_digits(at);
+    if (*at == '.')
+        at = word_skip_digits(at + 1);
+    return *at == ',' || *at == '\n' || *at == '}' ? at : NULL;
+}
+
+/* The position is kept out of the cursor, and so in a register, until something unusual comes. */
+static ALWAYS_INLINE enum json_status scan(struct json_cursor *c, struct raw_event *event,
+                                           enum mode mode) {
     event->found = 0;
     event->arg_colons.len = 0;
-    c->at = json_skip_blanks(c->at + 1);
-    while (*c->at != '}') {
-        enum field field;
-        enum json_status status = scan_key(c, &field);
-        if (status != JSON_OK)
-            return status;
+    const char *at = c->at;
+    for (enum field field = FIELD_NONE;;) {
+        enum json_status status;
+        const struct lead *lead = find_lead(event->leads[field], at);
+        if (lead) {
+            at += lead->len;
+            field = lead->field;
+        } else {
+            enum field next = field;
+            c->at = at;
+            if ((status = parse_lead(c, event, &next)) != JSON_OK)
+                return status;
+            at = c->at;
+            field = next;
+        }
+        if (field == FIELD_NONE)
+            break;
         event->found |= 1U << field;
-        const char *value = c->at;
-        if ((status = scan_value(c, event, field, mode)) != JSON_OK)
-            return status;
-        event->value[field] = str_range(value, c->at);
-
-        c->at = json_skip_blanks(c->at);
-        if (*c->at == ',')
-            c->at = json_skip_blanks(c->at + 1);
-        else if (*c->at != '}')
-            return json_fault(c, c->at);
+        bool may_be_plain = mode == AS_WRITTEN && field != FIELD_ARGS && field != FIELD_EVENTS;
+        const char *end = may_be_plain ? pass_plain_value(at) : NULL;
+        if (!end) {
+            c->at = at = json_skip_blanks(at);
+            if ((status = scan_any_value(c, event, field, mode)) != JSON_OK)
+                return status;
+            end = c->at;
+        }
+        event->value[field] = str_range(at, end);
+        at = end;
     }
-    c->at++;
+    c->at = at;
     return JSON_OK;
 }
 

@@ -17,7 +17,18 @@ enum field {
     FIELD_SCOPE,
     FIELD_EVENTS, /* "traceEvents": this is no event but a whole trace, and the scan fails here */
     FIELD_OTHER,
+    FIELD_NONE, /* before the first, and after the last */
     FIELD_COUNT,
+};
+
+enum { LEAD_WORDS = 3, LEADS_PER_FIELD = 4 };
+
+/* The text between two values, such as `, "pid": `. A producer writes the same few over and over,
+ * so those that followed each field are remembered, and comparing them replaces parsing. */
+struct lead {
+    uint64_t words[LEAD_WORDS], masks[LEAD_WORDS];
+    unsigned len; /* 0 if unused */
+    enum field field; /* that it leads to */
 };
 
 /* Starts zeroed, and is reused from event to event. */
@@ -25,6 +36,7 @@ struct raw_event {
     unsigned found;                /* a bit for each field, also after a failure */
     struct str value[FIELD_COUNT]; /* as written; valid where found */
     json_colons arg_colons;        /* the members of args */
+    struct lead leads[FIELD_COUNT][LEADS_PER_FIELD];
 };
 
 static inline bool event_has(const struct raw_event *event, enum field field) {

@@ -13,7 +13,7 @@ struct line_splitter lines_split(struct window *w, uint64_t lines_before, struct
 static struct str without_colours(struct str text, struct arena *arena) {
     if (!memchr(text.at, ESCAPE, text.len))
         return text;
-    char *plain = arena_alloc(arena, text.len);
+    char *plain = arena_alloc(arena, text.len + WINDOW_PADDING);
     size_t len = 0;
     for (size_t i = 0; i < text.len; i++) {
         size_t end = i + 2;
@@ -27,6 +27,7 @@ static struct str without_colours(struct str text, struct arena *arena) {
         }
         plain[len++] = text.at[i];
     }
+    memset(plain + len, 0, WINDOW_PADDING);
     return (struct str){plain, len};
 }
 

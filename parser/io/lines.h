@@ -5,7 +5,7 @@
 #include "parser/io/chunks.h"
 
 struct line {
-    struct str text; /* without colour codes and trailing blanks */
+    struct str text; /* without colour codes and trailing blanks; padded like a window */
     uint64_t number;
     bool unfinished; /* the input ends before the line does */
 };

@@ -20,7 +20,8 @@ static size_t escape_length(struct str text) {
 
 enum json_status json_skip_odd_string(struct json_cursor *c) {
     const char *at = c->at + 1;
-    for (size_t step; at < c->end && *at != '"'; at += step) {
+    for (size_t step; at < c->end && (at = json_find_string_stop(at)) < c->end && *at != '"';
+         at += step) {
         step = *at == '\\' ? escape_length(str_range(at, c->end)) : 1;
         c->repaired |= step == 0 || *at == '\n';
         if (step == 0) {
@@ -45,110 +46,6 @@ enum json_status json_skip_key(struct json_cursor *c, struct str *key) {
         return json_fault(c, colon);
     c->at = json_skip_blanks(colon + 1);
     return JSON_OK;
-}
-
-/* Braces are followed one by one. Square brackets are many more, so they are only counted. */
-struct nesting {
-    int objects, arrays;
-    int arrays_outside[JSON_MAX_DEPTH + 1]; /* of each open object */
-};
-
-static enum json_status open_object(struct nesting *n, const char *brace) {
-    if (n->objects > 0 && n->arrays <= n->arrays_outside[n->objects]) {
-        /* Directly in an object it must be a value. If not, it is the event after a torn one. */
-        while (is_blank(brace[-1]))
-            brace--;
-        if (brace[-1] != ':' || n->arrays < n->arrays_outside[n->objects])
-            return JSON_BAD;
-    }
-    n->arrays_outside[++n->objects] = n->arrays;
-    return JSON_OK;
-}
-
-static inline enum json_status pass_bracket(struct nesting *n, const char *bracket) {
-    if (*bracket == '}')
-        return n->objects > 0 && n->arrays == n->arrays_outside[n->objects--] ? JSON_OK : JSON_BAD;
-    if (*bracket == ']')
-        return --n->arrays >= 0 ? JSON_OK : JSON_BAD;
-    if (n->objects + n->arrays + 1 >= JSON_MAX_DEPTH)
-        return JSON_DEEP;
-    if (*bracket == '{')
-        return open_object(n, bracket);
-    n->arrays++;
-    return JSON_OK;
-}
-
-static inline void add_colons(json_colons *colons, const char *block, uint64_t found) {
-    vec_reserve(colons, 64);
-    const char **next = colons->at + colons->len;
-    for (; found != 0; found &= found - 1)
-        *next++ = block + __builtin_ctzll(found);
-    colons->len = (size_t)(next - colons->at);
-}
-
-/* Follows the brackets among the `live` bytes of a block. JSON_MORE: the value goes on. */
-static inline enum json_status pass_block(struct json_cursor *c, struct nesting *n,
-                                          const char *block, const struct json_block *b,
-                                          uint64_t live, json_colons *colons) {
-    bool follow_all = *c->at == '[' || n->objects + n->arrays + 64 >= JSON_MAX_DEPTH;
-    uint64_t followed = (b->opens | b->closes) & live & (follow_all ? UINT64_MAX : b->curly);
-    for (;; followed &= followed - 1) {
-        uint64_t before = (followed - 1) & ~followed, passed = live & before;
-        n->arrays +=
-            __builtin_popcountll(b->opens & passed) - __builtin_popcountll(b->closes & passed);
-        if (n->objects == 0 && (b->colons & passed))
-            return JSON_BAD;
-        if (n->objects == 1 && colons)
-            add_colons(colons, block, b->colons & passed);
-        if (followed == 0)
-            return JSON_MORE;
-        const char *bracket = block + __builtin_ctzll(followed);
-        enum json_status status = pass_bracket(n, bracket);
-        if (status != JSON_OK)
-            return status;
-        if (n->objects == 0 && n->arrays == 0) {
-            c->at = bracket + 1;
-            return JSON_OK;
-        }
-        live &= ~before << 1;
-    }
-}
-
-enum json_status json_skip_nested(struct json_cursor *c, json_colons *colons) {
-    struct nesting n; /* only its counts are cleared, since the rest is large */
-    n.objects = n.arrays = 0;
-    uint64_t in_string = 0, just_closed = 0; /* carried from the block before */
-    for (const char *block = c->at; block < c->end;) {
-        struct json_block b;
-        c->classify(block, &b);
-        uint64_t strings = b.odd_quotes ^ in_string, closing = b.quotes & ~strings;
-        /* The masks hold up to the first backslash, or the first byte that cannot follow a string.
-         */
-        uint64_t stops = b.backslashes | ((closing << 1 | just_closed) & ~b.enders);
-        uint64_t trusted = (stops - 1) & ~stops;
-        enum json_status status = pass_block(c, &n, block, &b, trusted & ~strings, colons);
-        if (status != JSON_MORE)
-            return status;
-        if (stops == 0) {
-            in_string = 0 - (strings >> 63);
-            just_closed = closing >> 63;
-            block += 64;
-            continue;
-        }
-        struct json_cursor string = *c;
-        string.at = block + __builtin_ctzll(stops);
-        if (*string.at != '\\' || !(strings & (trusted + 1)))
-            return JSON_BAD;
-        while (*string.at != '"')
-            string.at--;
-        if (json_skip_odd_string(&string) != JSON_OK)
-            break;
-        c->repaired = string.repaired;
-        block = string.at;
-        in_string = 0;
-        just_closed = 1;
-    }
-    return JSON_MORE;
 }
 
 struct str json_member_key(struct str object, const json_colons *colons, size_t index) {

@@ -10,7 +10,6 @@
 
 #include "base/buf.h"
 #include "base/word.h"
-#include "parser/json/blocks.h"
 
 enum { JSON_MAX_DEPTH = 1024 };
 
@@ -21,14 +20,23 @@ enum json_status {
     JSON_DEEP, /* nested past JSON_MAX_DEPTH, counting the object that holds the value */
 };
 
-struct json_cursor {
-    const char *at, *end;
-    json_classifier *classify;
-    bool repaired; /* set on passing an invalid escape, or a line end in a string */
-};
-
 /* The colons of an object's own members. */
 typedef VEC(const char *) json_colons;
+
+struct json_cursor;
+
+/* Passes over an object or array, and adds to `colons` unless that is NULL. */
+typedef enum json_status json_skipper(struct json_cursor *c, json_colons *colons);
+
+json_skipper json_skip_nested_portably;
+/* The fastest that this processor can run. */
+json_skipper *json_best_skipper(void);
+
+struct json_cursor {
+    const char *at, *end;
+    json_skipper *skip_nested;
+    bool repaired; /* set on passing an invalid escape, or a line end in a string */
+};
 
 /* The status for meeting something unexpected at `at`. */
 static inline enum json_status json_fault(const struct json_cursor *c, const char *at) {
@@ -41,23 +49,28 @@ static inline const char *json_skip_blanks(const char *at) {
     return at;
 }
 
+/* The first quote, backslash or control byte. */
+static inline const char *json_find_string_stop(const char *at) {
+    for (;; at += 8) {
+        /* A subtraction borrows from a byte that is too small; only the first to do so is exact.
+         * Flipping bit 1 puts the quote next to the controls. */
+        uint64_t word = word_load(at);
+        uint64_t stops = ((word ^ EVERY_BYTE(2)) - EVERY_BYTE(' ' + 1)) |
+                         ((word ^ EVERY_BYTE('\\')) - EVERY_BYTE(1));
+        if ((stops &= ~word & EVERY_BYTE(0x80)) != 0)
+            return at + word_first(stops);
+    }
+}
+
 /* Each of these starts at the first byte of a value and, on JSON_OK, ends after its last. */
 enum json_status json_skip_odd_string(struct json_cursor *c);
-/* Adds to `colons`, unless that is NULL. */
-enum json_status json_skip_nested(struct json_cursor *c, json_colons *colons);
 
 static inline enum json_status json_skip_string(struct json_cursor *c) {
-    for (const char *at = c->at + 1;; at += 8) {
-        uint64_t word = word_load(at);
-        uint64_t stops = word_equal(word, '"') | word_equal(word, '\\') | word_below(word, ' ');
-        if (stops == 0)
-            continue;
-        at += word_first(stops);
-        if (*at != '"')
-            return json_skip_odd_string(c);
-        c->at = at + 1;
-        return JSON_OK;
-    }
+    const char *stop = json_find_string_stop(c->at + 1);
+    if (*stop != '"')
+        return json_skip_odd_string(c);
+    c->at = stop + 1;
+    return JSON_OK;
 }
 
 static inline bool json_ends_word(char c) {
@@ -67,14 +80,8 @@ static inline bool json_ends_word(char c) {
 
 static inline enum json_status json_skip_word(struct json_cursor *c) {
     const char *at = c->at;
-    for (;; at++) {
-        uint64_t others;
-        while (!(others = word_non_digits(word_load(at))))
-            at += 8;
-        at += word_first(others);
-        if (json_ends_word(*at))
-            break;
-    }
+    while (!json_ends_word(*at))
+        at++;
     if (at == c->at || at >= c->end)
         return json_fault(c, at);
     c->at = at;
@@ -84,13 +91,13 @@ static inline enum json_status json_skip_word(struct json_cursor *c) {
 static inline enum json_status json_skip_value(struct json_cursor *c) {
     if (*c->at == '"')
         return json_skip_string(c);
-    return *c->at == '{' || *c->at == '[' ? json_skip_nested(c, NULL) : json_skip_word(c);
+    return *c->at == '{' || *c->at == '[' ? c->skip_nested(c, NULL) : json_skip_word(c);
 }
 
 /* Passes over `"key" :` and the blanks after it. `key` is without quotes, as written. */
 enum json_status json_skip_key(struct json_cursor *c, struct str *key);
 
-/* The member whose colon is colons[index], in `object`, for which json_skip_nested() found them.
+/* The member whose colon is colons[index], in `object`, for which a skipper found them.
  * Both are as written, the key without its quotes. The key is STR_NULL if there is none. */
 struct str json_member_key(struct str object, const json_colons *colons, size_t index);
 struct str json_member_value(struct str object, const json_colons *colons, size_t index);

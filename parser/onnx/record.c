@@ -89,8 +89,19 @@ static inline bool take_phase(struct str *fields, struct onnx_record *record) {
     return str_strip_suffix(fields, ",");
 }
 
-static inline bool take_seconds(struct str *fields, int64_t *out) {
-    return decimal_read(str_trim_start(str_split_last(fields, ',')), SCALE_S, out);
+static ALWAYS_INLINE bool take_seconds(struct str *fields, int64_t *out) {
+    /* Nearly always it is ", 0.123456": eight bytes, which make one word without their point. */
+    if (fields->len >= 10 && memcmp(str_end(*fields) - 10, ", ", 2) == 0) {
+        uint64_t word = word_load(str_end(*fields) - 8);
+        uint64_t digits = (word & ~UINT64_C(0xFFFF)) | (word & 0xFF) << 8 | '0';
+        if ((char)(word >> 8) == '.' && !word_non_digits(digits)) {
+            *out = (int64_t)word_number(digits, 8) * 1000;
+            fields->len -= 10;
+            return true;
+        }
+    }
+    struct str number = str_trim_start(str_split_last(fields, ','));
+    return number.len > 0 && decimal_parse_padded(number, SCALE_S, out) == DECIMAL_OK;
 }
 
 static bool ends_in_whole_time(struct str text) {
