@@ -2,7 +2,8 @@
 
 #include "base/memory.h"
 
-const int64_t powers_of_ten[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000};
+const int64_t powers_of_ten[] = {1,      10,      100,      1000,      10000,
+                                 100000, 1000000, 10000000, 100000000, 1000000000};
 
 static bool take_sign(struct str *text) {
     return !str_strip_prefix(text, "+") && str_strip_prefix(text, "-");

@@ -44,7 +44,8 @@ static ALWAYS_INLINE enum decimal_status decimal_parse_padded(struct str text, e
     uint64_t value = 0;
     const char *point = decimal_add_digits(text.at, &value);
     const char *end = *point == '.' ? decimal_add_digits(point + 1, &value) : point;
-    size_t whole = (size_t)(point - text.at), decimals = end > point ? (size_t)(end - point - 1) : 0;
+    size_t whole = (size_t)(point - text.at),
+           decimals = end > point ? (size_t)(end - point - 1) : 0;
     if (end == str_end(text) && whole > 0 && whole + scale <= 19 && decimals <= scale) {
         value *= (uint64_t)powers_of_ten[scale - decimals];
         *out = (int64_t)value;

@@ -25,8 +25,9 @@ static inline uint64_t word_equal(uint64_t word, char byte) {
     return word_below(word ^ EVERY_BYTE(byte), 1);
 }
 
+/* Only the first mark is exact, as a byte above ASCII carries into the next. */
 static inline uint64_t word_non_digits(uint64_t word) {
-    return word_below(word ^ EVERY_BYTE('0'), 10) ^ EVERY_BYTE(0x80);
+    return (((word ^ EVERY_BYTE('0')) + EVERY_BYTE(0x80 - 10)) | word) & EVERY_BYTE(0x80);
 }
 
 /* The index of the first marked byte; there must be one. */
@@ -50,8 +51,7 @@ static inline uint64_t word_bits(uint64_t marks) {
 /* The number that the first `count` bytes spell. They are digits, and there are 1 to 8. */
 static inline uint64_t word_number(uint64_t word, unsigned count) {
     /* Joins neighbours three times: to pairs, to fours, to all eight. */
-    word = (word & EVERY_BYTE(0x0F)) << (64 - 8 * count);
-    word = (word * 10 + (word >> 8)) & UINT64_C(0x00FF00FF00FF00FF);
-    word = (word * 100 + (word >> 16)) & UINT64_C(0x0000FFFF0000FFFF);
-    return (uint32_t)(word * 10000 + (word >> 32));
+    word = (word << (64 - 8 * count) & EVERY_BYTE(0x0F)) * (10 << 8 | 1) >> 8;
+    word = (word & UINT64_C(0x00FF00FF00FF00FF)) * (100 << 16 | 1) >> 16;
+    return (word & UINT64_C(0x0000FFFF0000FFFF)) * (UINT64_C(10000) << 32 | 1) >> 32;
 }

@@ -153,7 +153,7 @@ void match_tracks(struct trace *trace, bool file_order) {
     struct matcher m = {.trace = trace, .file_order = file_order};
     bool has_markers = false;
     vec_each (site, &trace->sites)
-        has_markers |= site->role != ROLE_SPAN;
+        has_markers |= site->role == ROLE_PUSH || site->role == ROLE_POP;
     for (size_t i = 0; has_markers && i < trace->tracks.len; i++) {
         struct track *track = &trace->tracks.at[i];
         m.async = track->scope == SCOPE_ASYNC;

@@ -63,18 +63,19 @@ uint32_t trace_track(struct trace *trace, uint32_t thread, enum scope scope, boo
     return index;
 }
 
-/* Most spans of a track share one destination, `home`, which takes over the array if it can. */
-static void distribute(struct trace *trace, span_list spans, const uint32_t *track_of_site) {
-    uint32_t home = track_of_site[spans.at[spans.len / 2].site];
-    struct span *kept = spans.at;
-    vec_each (span, &spans) {
-        uint32_t track = track_of_site[span->site];
-        if (track != home)
-            vec_push(&trace->tracks.at[track].spans, *span);
-        else if (kept++ != span)
-            kept[-1] = *span;
+/* Most spans of a track share one destination, `home`, which takes over the array. */
+static void distribute(struct trace *trace, span_list spans, bool is_mixed) {
+    const struct site *sites = trace->sites.at;
+    uint32_t home = sites[spans.at[spans.len / 2].site].track;
+    size_t kept = is_mixed ? 0 : spans.len;
+    for (size_t i = kept; i < spans.len; i++) {
+        uint32_t track = sites[spans.at[i].site].track;
+        if (track == home)
+            spans.at[kept++] = spans.at[i];
+        else
+            vec_push(&trace->tracks.at[track].spans, spans.at[i]);
     }
-    spans.len = (size_t)(kept - spans.at);
+    spans.len = kept;
     span_list *there = &trace->tracks.at[home].spans;
     vec_append(&spans, there->at, there->len);
     vec_free(there);
@@ -83,22 +84,31 @@ static void distribute(struct trace *trace, span_list spans, const uint32_t *tra
 }
 
 void trace_regroup(struct trace *trace, bool flat) {
-    VEC(span_list) before = {0};
-    vec_each (track, &trace->tracks) {
-        if (track->spans.len > 0) {
-            vec_push(&before, track->spans);
-            track->spans = (span_list){0};
-        }
+    size_t count = trace->tracks.len;
+    struct {
+        span_list spans;
+        uint32_t destination; /* 1 + that of the latest site */
+        bool is_mixed;
+    } *before = mem_alloc(count, sizeof *before);
+    for (size_t i = 0; i < count; i++) {
+        before[i].spans = trace->tracks.at[i].spans;
+        trace->tracks.at[i].spans = (span_list){0};
     }
-    uint32_t *track_of_site = mem_alloc(trace->sites.len, sizeof *track_of_site);
-    for (size_t i = 0; i < trace->sites.len; i++) {
-        const struct site *site = &trace->sites.at[i];
-        track_of_site[i] = trace_track(trace, site->key[KEY_THREAD], site->scope, flat);
+    vec_each (site, &trace->sites) {
+        if (!site_has_spans(site))
+            continue;
+        uint32_t from = site->track;
+        site->track = trace_track(trace, site->key[KEY_THREAD], site->scope, flat);
+        before[from].is_mixed |= before[from].destination != 0 && before[from].destination != site->track + 1;
+        before[from].destination = site->track + 1;
     }
-    vec_each (spans, &before)
-        distribute(trace, *spans, track_of_site);
-    free(track_of_site);
-    vec_free(&before);
+    for (size_t i = 0; i < count; i++) {
+        if (before[i].spans.len > 0)
+            distribute(trace, before[i].spans, before[i].is_mixed);
+        else
+            vec_free(&before[i].spans);
+    }
+    free(before);
 }
 
 uint32_t trace_add_side(struct trace *trace, int64_t value) {

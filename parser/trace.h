@@ -11,12 +11,13 @@
 /* The longest string that is kept. */
 enum { MAX_STRING_MIB = 1, MAX_STRING = MAX_STRING_MIB << 20 };
 
-enum role { ROLE_SPAN, ROLE_PUSH, ROLE_POP };
+enum role { ROLE_SPAN, ROLE_PUSH, ROLE_POP, ROLE_NONE };
 
 /* Everything about a span but its times, shared by all spans that agree in it. */
 struct site {
     uint32_t key[KEY_COUNT]; /* strings of the trace; 0 where stats/ derives it, or it is null */
     uint32_t tag;            /* the name by which markers match; 0 for a nameless pop */
+    uint32_t track;          /* where its spans were put, if the reader adds them by site */
     enum scope scope;
     enum role role;
 
@@ -27,6 +28,11 @@ struct site {
     bool amends_push;  /* a pop that has args, which win, or keys that its push may lack */
     bool cancels_push; /* a pop with no usable time */
 };
+
+/* Pops and metadata leave no span behind. */
+static inline bool site_has_spans(const struct site *site) {
+    return site->role == ROLE_SPAN || site->role == ROLE_PUSH;
+}
 
 /* The spans of one thread in one scope. */
 struct track {

@@ -140,32 +140,44 @@ static inline bool add_span(struct walk *w, const struct track *track, const str
     return true;
 }
 
-static void walk_track(struct walk *w, struct track *track) {
+/* Their self times and depths are in `w->nesting` if the track nests. */
+static void walk_slice(struct walk *w, const struct track *track, const struct span *spans,
+                       size_t count) {
     bool nests = track_nests(track), wanted = query_has_scope(w->query, track->scope);
-    if (nests)
-        nest(&w->nesting, w->trace, &track->spans);
-    busy_open_track(&w->busy, track->spans);
+    struct busy busy = w->busy; /* a copy can stay in registers */
     int64_t calls = 0;
     double all_self = 0;
-    for (size_t i = 0; i < track->spans.len; i++) {
-        const struct span *span = &track->spans.at[i];
+    for (size_t i = 0; i < count; i++) {
+        const struct span *span = &spans[i];
         int64_t self = nests ? w->nesting.self.at[i] : span->duration;
         struct setting setting = {.run = w->needs_runs ? run_of(&w->runs, track->thread, span) : 0};
-        bool is_under =
-            !w->needs_lineage || trace_lineage(w, track, span, nests ? w->nesting.depth.at[i] : 0,
-                                               self == MERGED, &setting);
+        bool is_under = !w->needs_lineage ||
+                        trace_lineage(w, track, span, nests ? w->nesting.depth.at[i] : 0,
+                                      self == MERGED, &setting);
         if (self == MERGED)
             continue;
         calls++;
         all_self += (double)self;
         if (wanted && add_span(w, track, span, self, &setting, is_under))
-            busy_add(&w->busy, span->start, span_end(span));
+            busy_add(&busy, span->start, span_end(span));
     }
+    w->busy = busy;
     struct scope_tally *all = &w->tally->scopes[track->scope];
     all->calls += calls;
     all->self += all_self;
     all->has_spans |= calls > 0;
+}
+
+static void walk_track(struct walk *w, struct track *track) {
+    span_list spans = track->spans;
     track->spans = (span_list){0};
+    busy_open_track(&w->busy, spans);
+    for (size_t done = 0, count; done < spans.len; done += count) {
+        count = spans.len - done;
+        if (track_nests(track))
+            count = nest(&w->nesting, w->trace, spans.at + done, count);
+        walk_slice(w, track, spans.at + done, count);
+    }
     busy_close_track(&w->busy);
 }
 

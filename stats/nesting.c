@@ -1,7 +1,9 @@
 #include "stats/nesting.h"
 
-/* Producers round starts and durations apart, so a child can seem to outlast its parent by this. */
-enum { TOLERANCE_NS = 1000 };
+enum {
+    TOLERANCE_NS = 1000, /* producers round starts and durations apart, so a child may overhang */
+    USUAL_SLICE = 4096,
+};
 
 struct open_span {
     size_t index;
@@ -9,15 +11,12 @@ struct open_span {
     size_t children;
 };
 
-static inline void close_span(struct nesting *n, const struct trace *trace, const span_list *spans,
-                              const struct open_span *open) {
-    if (open->children != 1)
-        return;
-    size_t child = open->index + 1; /* a first child comes straight after its parent */
-    const struct site *inner = &trace->sites.at[spans->at[child].site];
-    if (inner->merges && inner->tag == trace->sites.at[spans->at[open->index].site].tag) {
-        n->self.at[open->index] += n->self.at[child];
-        n->self.at[child] = MERGED;
+/* An only child comes straight after its parent. */
+static void merge_only_child(const struct trace *trace, const struct span *parent, int64_t *self) {
+    const struct site *inner = &trace->sites.at[parent[1].site];
+    if (inner->merges && inner->tag == trace->sites.at[parent->site].tag) {
+        self[0] += self[1];
+        self[1] = MERGED;
     }
 }
 
@@ -28,19 +27,17 @@ static void warn_overlap(struct trace *trace, const struct span *span, const str
                STR_BRIEF(name), STR_BRIEF(other_name));
 }
 
-void nest(struct nesting *n, struct trace *trace, const span_list *spans) {
-    n->self.len = n->depth.len = n->stack.len = 0;
-    vec_reserve(&n->self, spans->len);
-    vec_reserve(&n->depth, spans->len);
+size_t nest(struct nesting *n, struct trace *trace, const struct span *spans, size_t count) {
+    vec_reserve(&n->self, count); /* room that is never touched costs nothing */
+    vec_reserve(&n->depth, count);
     int64_t *self = n->self.at, now = 0; /* the time up to which self time is handed out */
-    for (size_t i = 0; i <= spans->len; i++) {
-        bool is_last = i == spans->len; /* one more round, to close what is still open */
-        int64_t start = is_last ? INT64_MAX : spans->at[i].start;
-        int64_t end = is_last ? INT64_MAX : span_end(&spans->at[i]);
+    for (size_t i = 0, depth = 0;; i++) {
+        int64_t start = i < count ? spans[i].start : INT64_MAX;
+        int64_t end = i < count ? span_end(&spans[i]) : INT64_MAX;
         const struct span *outlasted = NULL;
         /* Ends never rise up the stack, so the top is what covers `now`. */
-        for (; n->stack.len > 0; n->stack.len--) {
-            struct open_span *top = &vec_last(&n->stack);
+        for (; depth > 0; depth--) {
+            struct open_span *top = &n->stack.at[depth - 1];
             int64_t until = MIN(top->end, start);
             self[top->index] += until - now;
             now = until;
@@ -49,19 +46,20 @@ void nest(struct nesting *n, struct trace *trace, const span_list *spans) {
                 break;
             }
             if (top->end > start && end - top->end > TOLERANCE_NS)
-                outlasted = &spans->at[top->index];
-            close_span(n, trace, spans, top);
+                outlasted = &spans[top->index];
+            if (top->children == 1)
+                merge_only_child(trace, &spans[top->index], &self[top->index]);
         }
-        if (is_last)
-            break;
         if (outlasted)
-            warn_overlap(trace, &spans->at[i], outlasted);
+            warn_overlap(trace, &spans[i], outlasted);
+        if (i == count || (depth == 0 && i >= USUAL_SLICE))
+            return i;
         now = start;
         self[i] = 0;
-        n->depth.at[i] = (uint32_t)n->stack.len;
+        n->depth.at[i] = (uint32_t)depth;
+        n->stack.len = depth++;
         vec_push(&n->stack, (struct open_span){i, end, 0});
     }
-    n->self.len = n->depth.len = spans->len;
 }
 
 void nesting_free(struct nesting *n) {

@@ -7,7 +7,7 @@ enum { MAX_REMEMBERED = 1 << 13 };
 
 /* A hash of the two bytes before the closing quote of a key. */
 static inline uint8_t ending(char last_but_one, char last) {
-    return (uint8_t)((uint8_t)last_but_one * 11 + (uint8_t)last);
+    return (uint8_t)((uint8_t)last_but_one * 9 + (uint8_t)last);
 }
 
 void plan_arg(struct scan_plan *plan, const char *name, enum arg_use use) {
@@ -18,7 +18,8 @@ void plan_arg(struct scan_plan *plan, const char *name, enum arg_use use) {
     plan->arg_count = MAX(plan->arg_count, index + 1);
     plan->args[index] = str_of(name);
     plan->args_by_use[use] |= UINT32_C(1) << index;
-    plan->args_by_ending[ending(len > 1 ? name[len - 2] : '"', name[len - 1])] |= UINT32_C(1) << index;
+    plan->args_by_ending[ending(len > 1 ? name[len - 2] : '"', name[len - 1])] |= UINT32_C(1)
+                                                                                  << index;
 }
 
 static inline struct str unquoted(struct str value) {
@@ -57,19 +58,17 @@ char batch_unpack(struct str packed, struct str texts[static MAX_TEXTS]) {
 }
 
 static ALWAYS_INLINE void pack_fields(struct batch *batch, char phase, unsigned found) {
-    static const enum field fields[] = {[TEXT_PID] = FIELD_PID, [TEXT_TID] = FIELD_TID,
-                                        [TEXT_CAT] = FIELD_CAT, [TEXT_NAME] = FIELD_NAME};
-    const struct str *values = batch->event.value;
-    size_t room = 1 + STRIDE;
-    for (size_t i = 0; i < ARRAY_LEN(fields); i++)
-        room += TEXT_HEADER + values[fields[i]].len;
+    const struct str *value = batch->event.value;
+    size_t room = 1 + 4 * TEXT_HEADER + STRIDE + value[FIELD_PID].len + value[FIELD_TID].len +
+                  value[FIELD_CAT].len + value[FIELD_NAME].len;
     batch->scratch.len = 0;
     vec_reserve(&batch->scratch, room);
     char *to = batch->scratch.at;
     *to++ = phase;
-    for (size_t i = 0; i < ARRAY_LEN(fields); i++)
-        if (found & 1U << fields[i])
-            to = pack_at(to, i, values[fields[i]]);
+    to = found & 1U << FIELD_PID ? pack_at(to, TEXT_PID, value[FIELD_PID]) : to;
+    to = found & 1U << FIELD_TID ? pack_at(to, TEXT_TID, value[FIELD_TID]) : to;
+    to = found & 1U << FIELD_CAT ? pack_at(to, TEXT_CAT, value[FIELD_CAT]) : to;
+    to = found & 1U << FIELD_NAME ? pack_at(to, TEXT_NAME, value[FIELD_NAME]) : to;
     batch->scratch.len = (size_t)(to - batch->scratch.at);
 }
 
@@ -86,8 +85,9 @@ static void pack_arg_names(struct batch *batch) {
     const struct raw_event *event = &batch->event;
     struct buf names = {0};
     buf_putc(&names, '"');
-    for (size_t i = 0; i < event->arg_colons.len; i++) {
-        buf_add(&names, json_member_key(event->value[FIELD_ARGS], &event->arg_colons, i));
+    struct json_members members = json_members_of(event->value[FIELD_ARGS], &event->arg_colons);
+    for (const char *colon; (colon = json_next_member(&members));) {
+        buf_add(&names, json_member_key(members.object, colon));
         buf_putc(&names, '\n');
     }
     buf_putc(&names, '"');
@@ -102,15 +102,15 @@ static inline bool key_is(struct str args, const char *quote, struct str name) {
     if ((size_t)(quote - args.at) < name.len + 2)
         return false;
     const char *key = quote - name.len;
-    return key[0] == name.at[0] && key[-1] == '"' && key[-2] != '\\' && memcmp(key, name.at, name.len) == 0;
+    return key[0] == name.at[0] && key[-1] == '"' && key[-2] != '\\' &&
+           memcmp(key, name.at, name.len) == 0;
 }
 
-static void take_arg(struct batch *batch, const struct scan_plan *plan, size_t member, size_t index,
-                     struct record *record) {
-    const struct raw_event *event = &batch->event;
-    struct str value = json_member_value(event->value[FIELD_ARGS], &event->arg_colons, member);
+static void take_arg(struct batch *batch, const struct scan_plan *plan, size_t index,
+                     struct str value, struct record *record) {
     if (plan->args_by_use[ARG_LINK] >> index & 1)
-        record->has_link = decimal_parse_padded(unquoted(value), SCALE_NS, &record->link) == DECIMAL_OK;
+        record->has_link =
+            decimal_parse_padded(unquoted(value), SCALE_NS, &record->link) == DECIMAL_OK;
     if ((plan->args_by_use[ARG_TEXT] | plan->args_by_use[ARG_TITLE]) >> index & 1)
         pack(&batch->scratch, TEXT_FIRST_ARG + index, value);
 }
@@ -118,19 +118,22 @@ static void take_arg(struct batch *batch, const struct scan_plan *plan, size_t m
 static inline void take_args(struct batch *batch, const struct scan_plan *plan,
                              struct record *record) {
     const json_colons *colons = &batch->event.arg_colons;
-    uint32_t in_use = batch->scratch.at[0] == 'M' ? plan->args_by_use[ARG_TITLE] : plan->args_by_use[ARG_TEXT] | plan->args_by_use[ARG_LINK];
-    for (size_t i = 0; i < colons->len; i++) {
-        const char *quote = colons->at[i] - 1;
+    uint32_t in_use = batch->scratch.at[0] == 'M'
+                          ? plan->args_by_use[ARG_TITLE]
+                          : plan->args_by_use[ARG_TEXT] | plan->args_by_use[ARG_LINK];
+    struct json_members members = json_members_of(batch->event.value[FIELD_ARGS], colons);
+    for (const char *colon; (colon = json_next_member(&members));) {
+        const char *quote = colon - 1;
         while ((unsigned char)*quote <= ' ') /* the opening brace stops it */
             quote--;
         uint32_t candidates = plan->args_by_ending[ending(quote[-2], quote[-1])] & in_use;
         for (; candidates != 0; candidates &= candidates - 1) {
             size_t index = (size_t)__builtin_ctz(candidates);
-            if (key_is(batch->event.value[FIELD_ARGS], quote, plan->args[index]))
-                take_arg(batch, plan, i, index, record);
+            if (key_is(members.object, quote, plan->args[index]))
+                take_arg(batch, plan, index, json_member_value(members, colon), record);
         }
     }
-    if (plan->arg_names && colons->len > 0)
+    if (plan->arg_names)
         pack_arg_names(batch);
 }
 
@@ -200,8 +203,10 @@ const char *batch_add(struct batch *batch, const struct scan_plan *plan, uint64_
         batch->other_phases[(size_t)phase]++;
         return NULL;
     }
-    struct record record = {.place = place};
-    const char *fault = read_times(event, phase, plan->scale, &record);
+    vec_reserve(&batch->records, 1);
+    struct record *record = &batch->records.at[batch->records.len];
+    *record = (struct record){.place = place};
+    const char *fault = read_times(event, phase, plan->scale, record);
     if (fault)
         return fault;
 
@@ -209,9 +214,10 @@ const char *batch_add(struct batch *batch, const struct scan_plan *plan, uint64_
     pack_fields(batch, phase, event->found & ~(trims ? 1U << FIELD_NAME : 0));
     if (trims)
         pack_trimmed_name(batch, plan);
-    take_args(batch, plan, &record);
-    record.packed = intern(&batch->packed, buf_str(&batch->scratch));
-    vec_push(&batch->records, record);
+    if (event->arg_colons.len > 0)
+        take_args(batch, plan, record);
+    record->packed = intern(&batch->packed, buf_str(&batch->scratch));
+    batch->records.len++;
     return NULL;
 }
 

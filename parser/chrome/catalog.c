@@ -29,13 +29,17 @@ static struct str id_or_zero(struct str id) {
     return id.at ? id : str_of("0");
 }
 
+static enum role role_of(char phase) {
+    if (phase == 'X' || phase == 'M')
+        return phase == 'X' ? ROLE_SPAN : ROLE_NONE;
+    return strchr("BbS", phase) ? ROLE_PUSH : ROLE_POP;
+}
+
 /* What the format itself says of an event, before any dialect has its say. */
 static struct site plain_site(struct catalog *catalog, size_t entry, char phase) {
     struct trace *trace = catalog->trace;
     struct site site = {.scope = strchr("beSF", phase) ? SCOPE_ASYNC : SCOPE_HOST,
-                        .role = strchr("BbS", phase)   ? ROLE_PUSH
-                                : strchr("EeF", phase) ? ROLE_POP
-                                                       : ROLE_SPAN};
+                        .role = role_of(phase)};
     struct str name = catalog_text(catalog, entry, TEXT_NAME);
     if (name.len > 0 || site.role != ROLE_POP)
         site_name(trace, &site, name.len > 0 ? name : str_of("(unnamed)"));
@@ -60,16 +64,15 @@ static struct site plain_site(struct catalog *catalog, size_t entry, char phase)
 
 static void add_entry(struct catalog *catalog, struct str packed) {
     struct str texts[MAX_TEXTS];
-    struct catalog_entry entry = {.phase = batch_unpack(packed, texts)};
+    char phase = batch_unpack(packed, texts);
     for (size_t i = 0; i < texts_per_entry(catalog); i++)
         vec_push(&catalog->texts, decode(catalog, texts[i]));
-    struct site site = plain_site(catalog, catalog->entries.len, entry.phase);
+    struct site site = plain_site(catalog, catalog->trace->sites.len, phase);
     /* Async markers pair across threads, so they share a track. */
     uint32_t thread = site.scope == SCOPE_ASYNC ? 0 : site.key[KEY_THREAD];
-    if (entry.phase != 'M')
-        entry.track = trace_track(catalog->trace, thread, site.scope, false);
+    if (site.role != ROLE_NONE)
+        site.track = trace_track(catalog->trace, thread, site.scope, false);
     trace_add_site(catalog->trace, &site);
-    vec_push(&catalog->entries, entry);
 }
 
 static void apply_metadata(struct catalog *catalog, uint32_t entry) {
@@ -90,19 +93,19 @@ bool catalog_add_batch(struct catalog *catalog, struct batch *batch) {
         if (*resolved == 0) {
             struct str packed = interned(&batch->packed, record->packed);
             *resolved = intern(&catalog->packed, packed);
-            if (*resolved > catalog->entries.len)
+            if (*resolved > trace->sites.len)
                 add_entry(catalog, packed);
             if (trace->err->failed)
                 return error_locate(trace->err, "byte %" PRIu64, record->place);
         }
         uint32_t index = *resolved - 1;
-        struct catalog_entry entry = catalog->entries.at[index];
-        if (entry.phase == 'M') {
+        const struct site *site = &trace->sites.at[index];
+        if (site->role == ROLE_NONE) {
             apply_metadata(catalog, index);
             continue;
         }
         uint32_t side = record->has_link ? trace_add_side(trace, record->link) : 0;
-        span_list *spans = &trace->tracks.at[entry.track].spans;
+        span_list *spans = &trace->tracks.at[site->track].spans;
         vec_push(spans, (struct span){record->start, record->duration, record->place, index, side});
     }
     for (size_t i = 0; i < ARRAY_LEN(batch->other_phases); i++)
@@ -128,7 +131,6 @@ json_t *catalog_header(const struct catalog *catalog, const char *key) {
 
 void catalog_free(struct catalog *catalog) {
     intern_free(&catalog->packed);
-    vec_free(&catalog->entries);
     vec_free(&catalog->texts);
     vec_free(&catalog->thread_names);
     vec_free(&catalog->process_names);

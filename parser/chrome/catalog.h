@@ -6,18 +6,12 @@
 #include "parser/json/tree.h"
 #include "parser/trace.h"
 
-struct catalog_entry {
-    char phase;
-    uint32_t track; /* unless it is metadata */
-};
-
 /* Zero it and set the first two fields. Entry i describes the trace's site i. */
 struct catalog {
     struct trace *trace;
     const struct scan_plan *plan;
 
     struct interner packed;
-    VEC(struct catalog_entry) entries;
     VEC(uint32_t) texts;                       /* of each entry in turn, as strings of the trace */
     VEC(uint32_t) thread_names, process_names; /* by the string of the thread or process */
     uint64_t other_phases[128];

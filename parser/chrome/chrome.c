@@ -40,7 +40,7 @@ static struct event event_at(const struct catalog *catalog, size_t entry) {
     return (struct event){catalog,
                           entry,
                           trace,
-                          catalog->entries.at[entry].phase,
+                          
                           catalog_text(catalog, entry, TEXT_NAME),
                           catalog_text(catalog, entry, TEXT_CAT),
                           catalog_text(catalog, entry, TEXT_PID),
@@ -52,7 +52,7 @@ static bool shows_signs(const struct catalog *catalog, const struct dialect *dia
     for (const char *const *key = dialect->header_keys; key && *key; key++)
         if (catalog_has_header(catalog, *key))
             return true;
-    for (size_t i = 0; dialect->is_sign && i < catalog->entries.len; i++) {
+    for (size_t i = 0; dialect->is_sign && i < catalog->trace->sites.len; i++) {
         struct event event = event_at(catalog, i);
         if (dialect->is_sign(&event))
             return true;
@@ -76,9 +76,9 @@ static void name_threads(struct catalog *catalog) {
 
 static void note_arg_names(const struct catalog *catalog) {
     struct interner names = {0};
-    for (size_t i = 0; i < catalog->entries.len; i++) {
+    for (size_t i = 0; i < catalog->trace->sites.len; i++) {
         struct str lines = catalog_text(catalog, i, TEXT_ARG_NAMES);
-        while (lines.len > 0 && catalog->entries.at[i].phase != 'M')
+        while (lines.len > 0 && catalog->trace->sites.at[i].role != ROLE_NONE)
             intern(&names, str_split(&lines, '\n'));
     }
     origin_note_list(catalog->trace->origins.at, FACT_DETAIL, "args", &names);
@@ -99,10 +99,10 @@ static void note_unused(const struct catalog *catalog) {
 }
 
 static void label(const struct catalog *catalog, const struct dialect *dialect) {
-    for (size_t i = 0; dialect->label && i < catalog->entries.len; i++) {
+    for (size_t i = 0; dialect->label && i < catalog->trace->sites.len; i++) {
         struct event event = event_at(catalog, i);
         struct site *site = &catalog->trace->sites.at[i];
-        if (event.phase != 'M' && site->role != ROLE_POP)
+        if (site_has_spans(site))
             dialect->label(&event, site);
     }
     if (dialect->finish)

@@ -9,7 +9,6 @@ struct event {
     const struct catalog *catalog;
     size_t entry;
     struct trace *trace;
-    char phase;
     struct str name, category, pid, tid, process_name;
 };
 

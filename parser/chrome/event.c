@@ -1,8 +1,9 @@
 #include "parser/chrome/event.h"
 
 static enum field field_of(struct str key) {
-    static const char *const names[FIELD_OTHER] = {"ph",   "pid", "tid", "cat",   "name",       "ts", "dur",
-                                                   "args", "id",  "id2", "scope", "traceEvents"};
+    static const char *const names[FIELD_OTHER] = {"ph",   "pid", "tid",   "cat",
+                                                   "name", "ts",  "dur",   "args",
+                                                   "id",   "id2", "scope", "traceEvents"};
     enum field field = 0;
     while (field < FIELD_OTHER && !str_is(key, names[field]))
         field++;
@@ -109,20 +110,27 @@ static enum json_status parse_lead(struct json_cursor *c, struct raw_event *even
     } else if ((status = json_skip_key(c, &key)) == JSON_OK) {
         *field = field_of(key);
     }
-    /* A lead with a NUL would match the padding, and one that needs repair must say so. */
-    if (status == JSON_OK && !c->repaired && !memchr(start, '\0', (size_t)(c->at - start)))
+    /* One with a NUL would match the padding, and one at the end may be missing blanks. */
+    if (status == JSON_OK && !c->repaired && !memchr(start, '\0', (size_t)(c->at + 1 - start)))
         remember_lead(leads, str_range(start, c->at), *field);
     return status;
 }
 
+static ALWAYS_INLINE uint64_t lead_mismatch(const struct lead *lead, const char *at, size_t word) {
+    return (word_load(at + 8 * word) & lead->masks[word]) ^ lead->words[word];
+}
+
+static ALWAYS_INLINE bool lead_matches(const struct lead *lead, const char *at) {
+    return (lead_mismatch(lead, at, 0) | lead_mismatch(lead, at, 1)) == 0 &&
+           (lead->len - 1 < 16 || (lead->len > 0 && lead_mismatch(lead, at, 2) == 0));
+}
+
 static ALWAYS_INLINE const struct lead *find_lead(const struct lead *leads, const char *at) {
-    for (const struct lead *lead = leads; lead < leads + LEADS_PER_FIELD && lead->len; lead++) {
-        uint64_t differences = 0;
-        for (size_t i = 0; i < LEAD_WORDS; i++)
-            differences |= (word_load(at + 8 * i) ^ lead->words[i]) & lead->masks[i];
-        if (differences == 0)
+    if (__builtin_expect(lead_matches(leads, at), true))
+        return leads;
+    for (const struct lead *lead = leads + 1; lead < leads + LEADS_PER_FIELD; lead++)
+        if (lead_matches(lead, at))
             return lead;
-    }
     return NULL;
 }
 
@@ -177,7 +185,7 @@ static ALWAYS_INLINE enum json_status scan(struct json_cursor *c, struct raw_eve
         if (field == FIELD_NONE)
             break;
         event->found |= 1U << field;
-        bool may_be_plain = mode == AS_WRITTEN && field != FIELD_ARGS && field != FIELD_EVENTS;
+        bool may_be_plain = mode == AS_WRITTEN && field != FIELD_EVENTS;
         const char *end = may_be_plain ? pass_plain_value(at) : NULL;
         if (!end) {
             c->at = at = json_skip_blanks(at);

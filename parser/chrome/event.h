@@ -27,7 +27,7 @@ enum { LEAD_WORDS = 3, LEADS_PER_FIELD = 4 };
  * so those that followed each field are remembered, and comparing them replaces parsing. */
 struct lead {
     uint64_t words[LEAD_WORDS], masks[LEAD_WORDS];
-    unsigned len; /* 0 if unused */
+    unsigned len;     /* 0 if unused */
     enum field field; /* that it leads to */
 };
 

@@ -51,8 +51,8 @@ static inline bool json_has_vectors(void) {
 }
 
 JSON_VECTOR static inline uint64_t avx2_top_bits(__m256i low, __m256i high) {
-    return (uint32_t)_mm256_movemask_epi8(low) |
-           (uint64_t)(uint32_t)_mm256_movemask_epi8(high) << 32;
+    return (uint32_t)_mm256_movemask_epi8(low) | (uint64_t)(uint32_t)_mm256_movemask_epi8(high)
+                                                     << 32;
 }
 
 JSON_VECTOR static inline uint64_t avx2_equal(__m256i low, __m256i high, char byte) {

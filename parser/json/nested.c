@@ -5,7 +5,7 @@
 /* Braces are followed one by one. Square brackets are many more, so they are only counted. */
 struct nesting {
     int objects, arrays;
-    int *arrays_outside; /* of each open object */
+    int *arrays_outside;    /* of each open object */
     uint64_t also_followed; /* all ones where counting will not do */
 };
 
@@ -32,14 +32,6 @@ static ALWAYS_INLINE enum json_status pass_bracket(struct nesting *n, const char
     else
         return JSON_BAD;
     return JSON_OK;
-}
-
-static ALWAYS_INLINE void add_colons(json_colons *colons, const char *block, uint64_t found) {
-    vec_reserve(colons, 64);
-    const char **next = colons->at + colons->len;
-    colons->len += (size_t)__builtin_popcountll(found);
-    for (; found != 0; found &= found - 1)
-        *next++ = block + __builtin_ctzll(found);
 }
 
 /* Follows the brackets among the `live` bytes of a block, and sets `*end` if the value ends there.
@@ -94,8 +86,8 @@ static ALWAYS_INLINE enum json_status skip_nested(struct json_cursor *c, json_co
         uint64_t stops = b.backslashes | ((closing << 1 | just_closed) & ~b.enders);
         uint64_t trusted = (stops - 1) & ~stops;
         enum json_status status = pass_block(&n, block, &b, trusted & ~strings, &members, &end);
-        if (colons)
-            add_colons(colons, block, members);
+        if (colons && members != 0)
+            vec_push(colons, (struct colon_mask){block, members});
         if (status != JSON_OK)
             return status;
         if (end) {

@@ -48,8 +48,8 @@ enum json_status json_skip_key(struct json_cursor *c, struct str *key) {
     return JSON_OK;
 }
 
-struct str json_member_key(struct str object, const json_colons *colons, size_t index) {
-    struct str before = str_trim_end(str_range(object.at, colons->at[index]));
+struct str json_member_key(struct str object, const char *colon) {
+    struct str before = str_trim_end(str_range(object.at, colon));
     if (!str_strip_suffix(&before, "\""))
         return STR_NULL;
     const char *start = str_end(before);
@@ -58,10 +58,10 @@ struct str json_member_key(struct str object, const json_colons *colons, size_t 
     return str_range(start, str_end(before));
 }
 
-struct str json_member_value(struct str object, const json_colons *colons, size_t index) {
-    const char *start = colons->at[index] + 1, *end = str_end(object) - 1;
-    if (index + 1 < colons->len) {
-        struct str next_key = json_member_key(object, colons, index + 1);
+struct str json_member_value(struct json_members m, const char *colon) {
+    const char *start = colon + 1, *end = str_end(m.object) - 1, *next = json_next_member(&m);
+    if (next) {
+        struct str next_key = json_member_key(m.object, next);
         end = next_key.at && next_key.at > start ? next_key.at - 1 : start;
     }
     struct str value = str_trim(str_range(start, end));

@@ -20,8 +20,13 @@ enum json_status {
     JSON_DEEP, /* nested past JSON_MAX_DEPTH, counting the object that holds the value */
 };
 
-/* The colons of an object's own members. */
-typedef VEC(const char *) json_colons;
+/* The colons of an object's own members: a bit for each in the 64 bytes at `block`. */
+struct colon_mask {
+    const char *block;
+    uint64_t bits;
+};
+
+typedef VEC(struct colon_mask) json_colons;
 
 struct json_cursor;
 
@@ -97,10 +102,33 @@ static inline enum json_status json_skip_value(struct json_cursor *c) {
 /* Passes over `"key" :` and the blanks after it. `key` is without quotes, as written. */
 enum json_status json_skip_key(struct json_cursor *c, struct str *key);
 
-/* The member whose colon is colons[index], in `object`, for which a skipper found them.
- * Both are as written, the key without its quotes. The key is STR_NULL if there is none. */
-struct str json_member_key(struct str object, const json_colons *colons, size_t index);
-struct str json_member_value(struct str object, const json_colons *colons, size_t index);
+/* Goes through the members of an object, by the colons that a skipper found in it. */
+struct json_members {
+    struct str object;
+    const struct colon_mask *mask, *last;
+    uint64_t bits; /* those of `mask` that are still to come */
+};
+
+static inline struct json_members json_members_of(struct str object, const json_colons *colons) {
+    if (colons->len == 0)
+        return (struct json_members){object};
+    return (struct json_members){object, colons->at, &vec_last(colons), colons->at->bits};
+}
+
+/* The colon of the next member; NULL after the last. */
+static inline const char *json_next_member(struct json_members *m) {
+    for (; m->bits == 0; m->bits = (++m->mask)->bits)
+        if (m->mask == m->last)
+            return NULL;
+    const char *colon = m->mask->block + __builtin_ctzll(m->bits);
+    m->bits &= m->bits - 1;
+    return colon;
+}
+
+/* Both as written, the key without its quotes; that is STR_NULL if there is none.
+ * `colon` is what json_next_member() last gave for `m`. */
+struct str json_member_key(struct str object, const char *colon);
+struct str json_member_value(struct json_members m, const char *colon);
 
 /* Adds the text that a value stands for: a string's content, or any other value without blanks. */
 void json_decode(struct buf *out, struct str value);

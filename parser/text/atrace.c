@@ -12,7 +12,6 @@ struct mark {
 struct reading {
     struct trace *trace;
     struct interner identities; /* numbers the sites */
-    VEC(uint32_t) track_of_site;
     VEC(uint32_t) task_of_thread;
     struct buf scratch;
 };
@@ -65,9 +64,8 @@ static uint32_t find_site(struct reading *r, const struct mark *mark, char phase
         site_name(trace, &site, name);
         site_set(trace, &site, KEY_THREAD, mark->tid);
         site_set(trace, &site, KEY_PROCESS, pid);
+        site.track = trace_track(trace, is_async ? 0 : site.key[KEY_THREAD], site.scope, false);
         trace_add_site(trace, &site);
-        vec_push(&r->track_of_site,
-                 trace_track(trace, is_async ? 0 : site.key[KEY_THREAD], site.scope, false));
     }
     uint32_t *task = vec_slot(&r->task_of_thread, trace->sites.at[index].key[KEY_THREAD]);
     if (!str_starts(mark->task, "<") && !str_equal(mark->task, trace_text(trace, *task)))
@@ -98,7 +96,7 @@ static bool take_line(void *context, const struct line *line, struct error *err)
         return true;
     }
     marker.site = find_site(r, &mark, phase.at[0], pid, name);
-    vec_push(&r->trace->tracks.at[r->track_of_site.at[marker.site]].spans, marker);
+    vec_push(&r->trace->tracks.at[r->trace->sites.at[marker.site].track].spans, marker);
     return !err->failed;
 }
 
@@ -111,7 +109,6 @@ static enum verdict read_marks(struct source *src, struct trace *trace) {
         match_tracks(trace, false);
     }
     intern_free(&r.identities);
-    vec_free(&r.track_of_site);
     vec_free(&r.task_of_thread);
     vec_free(&r.scratch);
     return READ_DONE;

@@ -131,6 +131,7 @@ static uint32_t find_site(struct reading *r, const struct pattern *p, enum patte
     if (index == r->trace->sites.len) {
         struct str op = trace_text(r->trace, site.key[KEY_OP]);
         site_name(r->trace, &site, op.at || kind == PATTERN_POP ? op : str_of("(unnamed)"));
+        site.track = trace_track(r->trace, site.key[KEY_THREAD], SCOPE_HOST, false);
         trace_add_site(r->trace, &site);
     }
     return index;
@@ -147,13 +148,9 @@ static void take_match(struct reading *r, enum pattern_kind kind, const struct l
         return;
     }
     span.site = find_site(r, p, kind);
-    if (!group(p, p->time).at) {
-        vec_push(&r->untimed, span);
-        return;
-    }
-    uint32_t thread = trace->sites.at[span.site].key[KEY_THREAD];
-    uint32_t track = trace_track(trace, thread, SCOPE_HOST, false);
-    vec_push(&trace->tracks.at[track].spans, span);
+    span_list *timed = &trace->tracks.at[trace->sites.at[span.site].track].spans;
+    span_list *spans = group(p, p->time).at ? timed : &r->untimed;
+    vec_push(spans, span);
 }
 
 static bool matches(struct reading *r, enum pattern_kind kind, struct str text) {
