@@ -108,6 +108,7 @@ bool options_parse(struct settings *s, int argc, char **argv, option_set *given,
                    struct error *err) {
     struct getopt_tables tables = make_tables();
     const char *letters = buf_cstr(&tables.letters);
+    optind = 1;
     for (int code, word = optind; !err->failed; word = optind) {
         if ((code = getopt_long(argc, argv, letters, tables.names.at, NULL)) == -1)
             break;

@@ -22,6 +22,7 @@ struct work {
 bool work_begin(struct work *work);
 /* Reads the files of the command line's inputs [from, to). Fails if none of them is recognised. */
 bool work_gather(struct work *work, size_t from, size_t to, struct tally *tally);
+void work_free(struct work *work);
 
 bool run_report(struct work *work);
 bool run_diff(struct work *work);

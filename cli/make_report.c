@@ -45,7 +45,7 @@ static void add_usage(struct buf *out) {
                   "Reports on onnx-mlir's logs as its make-report.py does.\n\n");
     for (const struct mr_flag *flag = mr_flags; flag->name; flag++) {
         size_t start = out->len;
-        buf_printf(out, flag->code < SUPPORTED ? "  -%c, " : "      ", flag->code);
+        buf_printf(out, mr_flag_has_letter(flag) ? "  -%c, " : "      ", flag->code);
         buf_printf(out, "--%s %s", flag->name, flag->value ? flag->value : "");
         buf_printf(out, "%*s%s\n", (int)(start + 35 - out->len), "", flag->help);
     }
@@ -110,7 +110,7 @@ static bool parse_flags(struct invocation *in, int argc, char **argv) {
     buf_puts(&letters, "+:"); /* the first other word ends the flags */
     for (const struct mr_flag *flag = mr_flags; flag->name; flag++) {
         names[flag - mr_flags] = (struct option){flag->name, flag->value != NULL, NULL, flag->code};
-        if (flag->code < SUPPORTED)
+        if (mr_flag_has_letter(flag))
             buf_printf(&letters, "%c%s", flag->code, flag->value ? ":" : "");
     }
     for (int code, word = optind;

@@ -63,11 +63,7 @@ static enum status run_command(enum command command, int argc, char **argv) {
     struct work work = {.settings = &settings, .err = &err};
     if (!settings_parse(&settings, command, argc, argv, &err) || !perform(&work))
         output_error(&err);
-    inputs_free(&work.files);
-    vec_free(&work.ends);
-    vec_free(&work.out);
-    vec_free(&work.messages);
-    warnings_free(&work.warnings);
+    work_free(&work);
     settings_free(&settings);
     return err.failed ? STATUS_ERROR : work.gate_failed ? STATUS_GATE_FAILED : STATUS_DONE;
 }

@@ -42,3 +42,11 @@ bool work_gather(struct work *work, size_t from, size_t to, struct tally *tally)
                                                work->settings->inputs.at[from],
                                                tally->warnings.of[WARN_SKIPPED_FILE].examples[0]);
 }
+
+void work_free(struct work *work) {
+    inputs_free(&work->files);
+    vec_free(&work->ends);
+    vec_free(&work->out);
+    vec_free(&work->messages);
+    warnings_free(&work->warnings);
+}

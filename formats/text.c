@@ -84,10 +84,18 @@ static const char *ink_of(const struct report *report, const struct cell *cells)
     return INK_NONE;
 }
 
+/* `indent` of the `room` is already used. */
+static void add_fitted(struct buf *line, struct str name, size_t room, size_t indent) {
+    struct buf escaped = {0};
+    utf8_add_printable(&escaped, name);
+    utf8_add_fitted(line, buf_str(&escaped), MAX(room, indent + LEAST_NAME_WIDTH) - indent);
+    vec_free(&escaped);
+}
+
 /* `cells` is NULL for the titles. */
 static void add_line(struct layout *l, const struct cell *cells, size_t level, struct str name,
                      const char *ink) {
-    struct buf line = {0}, escaped = {0};
+    struct buf line = {0};
     for (size_t i = 0; i < l->report->columns.len; i++) {
         if (l->widths[i] == 0)
             continue;
@@ -97,12 +105,9 @@ static void add_line(struct layout *l, const struct cell *cells, size_t level, s
         buf_repeat(&line, ' ', GAP);
     }
     buf_repeat(&line, ' ', level * INDENT);
-    utf8_add_printable(&escaped, name);
-    size_t room = MAX(l->name_room, level * INDENT + LEAST_NAME_WIDTH) - level * INDENT;
-    utf8_add_fitted(&line, buf_str(&escaped), room);
+    add_fitted(&line, name, l->name_room, level * INDENT);
     paint_line(l->out, &line, ink, l->style);
     vec_free(&line);
-    vec_free(&escaped);
 }
 
 static void add_rows(struct layout *l, const struct row_list *rows, size_t level) {
@@ -162,7 +167,8 @@ void write_gate(struct buf *out, const struct report *report, const struct style
     caption_gate(&line, report);
     paint_line(out, &line, report->gate_failures.len > 0 ? INK_BAD : INK_GOOD, style);
     vec_each (failure, &report->gate_failures) {
-        buf_printf(&line, "  %s", *failure);
+        buf_repeat(&line, ' ', INDENT);
+        add_fitted(&line, str_of(*failure), style->width > 0 ? style->width : SIZE_MAX, INDENT);
         paint_line(out, &line, INK_NONE, style);
     }
     vec_free(&line);

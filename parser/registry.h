@@ -19,7 +19,7 @@ struct reader {
     /* A log or table may lie anywhere in a program's output: it is told by the first of these
      * texts to occur. Ends with NULL. */
     const char *const *signs;
-    /* Or by this, which returns where its first sign is, or NULL. */
+    /* And by this, which returns where its first sign is, or NULL. */
     const char *(*find_sign)(struct str text);
 
     /* It has failed if the trace's error is set, even if it returns READ_DONE. */

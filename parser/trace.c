@@ -99,7 +99,8 @@ void trace_regroup(struct trace *trace, bool flat) {
             continue;
         uint32_t from = site->track;
         site->track = trace_track(trace, site->key[KEY_THREAD], site->scope, flat);
-        before[from].is_mixed |= before[from].destination != 0 && before[from].destination != site->track + 1;
+        before[from].is_mixed |=
+            before[from].destination != 0 && before[from].destination != site->track + 1;
         before[from].destination = site->track + 1;
     }
     for (size_t i = 0; i < count; i++) {

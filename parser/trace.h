@@ -72,6 +72,8 @@ struct trace {
     bool places_are_lines;
     VEC(uint64_t) run_places; /* where each run of a text log starts */
 
+    /* Set for a file that has a known format but no timings, and so is no run of a directory. */
+    const char *idle_because;
     origin_list origins; /* the file itself, or those that a saved report was made from */
     struct warnings warnings;
 };

@@ -73,18 +73,31 @@ bool diff_build(struct report *report, struct tally *base, struct tally *new,
     return ok;
 }
 
-static void add_failure(struct report *report, enum scope scope, const uint32_t *keys,
-                        const struct comparison *c) {
+struct failure {
+    const uint32_t *keys; /* NULL for the table's sum */
+    struct comparison comparison;
+    uint32_t group;
+};
+
+static int largest_first(const void *left, const void *right) {
+    const struct failure *a = left, *b = right;
+    int order =
+        ORDER(b->comparison.new - b->comparison.base, a->comparison.new - a->comparison.base);
+    return order != 0 ? order : ORDER(a->group, b->group);
+}
+
+static void add_failure(struct report *report, enum scope scope, const struct failure *failure) {
+    const struct comparison *c = &failure->comparison;
     struct buf text = {0};
-    buf_printf(&text, "%s: ", scope_names[scope]);
-    if (keys)
-        report_add_label(&text, report, keys, 0, report->query->by.len);
+    buf_printf(&text, "%s, ", scope_names[scope]);
+    if (c->base > 0)
+        buf_printf(&text, "%.1f%% slower: ", (c->new - c->base) * 100 / c->base);
+    else
+        buf_printf(&text, "%s: ", change_names[c->verdict]);
+    if (failure->keys)
+        report_add_label(&text, report, failure->keys, 0, report->query->by.len);
     else
         buf_puts(&text, "the sum of all rows");
-    if (c->base > 0)
-        buf_printf(&text, " is %.1f%% slower", (c->new - c->base) * 100 / c->base);
-    else
-        buf_puts(&text, c->verdict == CHANGE_ADDED ? " was added" : " is slower, from no time");
     vec_push(&report->gate_failures, buf_detach(&text));
 }
 
@@ -95,7 +108,8 @@ void diff_apply_gate(struct report *report, double min_percent) {
     vec_each (table, &report->tables) {
         struct comparison whole = compare_runs(&table->sums, rules);
         if (whole.verdict == CHANGE_SLOWER)
-            add_failure(report, table->scope, NULL, &whole);
+            add_failure(report, table->scope, &(struct failure){NULL, whole});
+        VEC(struct failure) failures = {0};
         for (uint32_t group = 1; group <= tally->sums.len; group++) {
             const uint32_t *identity = tally_identity(tally, group);
             if (identity[0] != table->scope)
@@ -103,7 +117,11 @@ void diff_apply_gate(struct report *report, double min_percent) {
             struct comparison c = compare_runs(&tally->sums.at[group - 1], rules);
             if ((c.verdict == CHANGE_SLOWER || c.verdict == CHANGE_ADDED) &&
                 c.new * 100 >= min_percent * whole.new)
-                add_failure(report, table->scope, identity + 1, &c);
+                vec_push(&failures, (struct failure){identity + 1, c, group});
         }
+        vec_sort(&failures, largest_first);
+        vec_each (failure, &failures)
+            add_failure(report, table->scope, failure);
+        vec_free(&failures);
     }
 }

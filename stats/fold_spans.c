@@ -151,9 +151,9 @@ static void walk_slice(struct walk *w, const struct track *track, const struct s
         const struct span *span = &spans[i];
         int64_t self = nests ? w->nesting.self.at[i] : span->duration;
         struct setting setting = {.run = w->needs_runs ? run_of(&w->runs, track->thread, span) : 0};
-        bool is_under = !w->needs_lineage ||
-                        trace_lineage(w, track, span, nests ? w->nesting.depth.at[i] : 0,
-                                      self == MERGED, &setting);
+        bool is_under =
+            !w->needs_lineage || trace_lineage(w, track, span, nests ? w->nesting.depth.at[i] : 0,
+                                               self == MERGED, &setting);
         if (self == MERGED)
             continue;
         calls++;

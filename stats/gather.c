@@ -45,6 +45,9 @@ static void read_input(void *context, void *slot) {
     trace_init(&trace, job->input->path, &g->query->request, &job->err);
     job->verdict = job->input->special ? not_recognised(&trace, "not a regular file")
                                        : trace_read(&trace, tuning_for(g, job->input));
+    if (job->verdict == READ_DONE && job->input->found && trace.idle_because &&
+        trace.warnings.of[WARN_TRUNCATED].count == 0)
+        job->verdict = not_recognised(&trace, trace.idle_because);
     if (job->verdict == READ_DONE && !fold_trace(&trace, g->query, &job->tally))
         job->verdict = READ_FAILED;
     trace_free(&trace);

@@ -20,8 +20,8 @@ static inline bool track_nests(const struct track *track) {
     return !track->flat && (track->scope == SCOPE_HOST || track->scope == SCOPE_PYTHON);
 }
 
-/* Fills `n` for the first of the `count` sorted spans, and returns how many that is: it stops, after
- * enough to be worth it, where no span is open, so that the caller finds them still in the cache.
- * Warns of spans that outlast one in which they start. */
+/* Fills `n` for the first of the `count` sorted spans, and returns how many that is: it stops,
+ * after enough to be worth it, where no span is open, so that the caller finds them still in the
+ * cache. Warns of spans that outlast one in which they start. */
 size_t nest(struct nesting *n, struct trace *trace, const struct span *spans, size_t count);
 void nesting_free(struct nesting *n);

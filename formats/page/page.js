@@ -251,7 +251,7 @@ function showTable(table) {
   drawRuns();
 }
 
-const bullets = (items) => element("ul", {}, ...items.map((item) => element("li", {}, item)));
+const bullets = (items) => element("ul", {}, ...items.map((item) => element("li", { title: item }, item)));
 
 function drawMessages() {
   document.title = `opstat: ${report.headings.at(-1)}`;

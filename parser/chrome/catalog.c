@@ -78,7 +78,7 @@ static void add_entry(struct catalog *catalog, struct str packed) {
 static void apply_metadata(struct catalog *catalog, uint32_t entry) {
     const struct site *site = &catalog->trace->sites.at[entry];
     struct str what = catalog_text(catalog, entry, TEXT_NAME);
-    uint32_t title = trace_string(catalog->trace, catalog_arg(catalog, entry, "name"));
+    uint32_t title = trace_string(catalog->trace, str_trim(catalog_arg(catalog, entry, "name")));
     if (str_is(what, "thread_name"))
         *vec_slot(&catalog->thread_names, site->key[KEY_THREAD]) = title;
     else if (str_is(what, "process_name"))

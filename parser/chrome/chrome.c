@@ -10,8 +10,10 @@
 /* Returns the dialect if it is known already. */
 static const struct dialect *plan_scan(struct scan_plan *plan, const struct request *request,
                                        struct str head) {
-    *plan = (struct scan_plan){
-        .scale = SCALE_US, .skip_nested = json_best_skipper(), .arg_names = request->arg_names};
+    *plan = (struct scan_plan){.scale = SCALE_US,
+                               .skip_nested = request->tuning.portable ? json_skip_nested_portably
+                                                                       : json_best_skipper(),
+                               .arg_names = request->arg_names};
     plan_arg(plan, "name", ARG_TITLE);
     for (size_t i = 0; i < ARRAY_LEN(request->arg_keys) && request->arg_keys[i]; i++)
         plan_arg(plan, request->arg_keys[i] + strlen(ARG_PREFIX), ARG_TEXT);
@@ -40,7 +42,7 @@ static struct event event_at(const struct catalog *catalog, size_t entry) {
     return (struct event){catalog,
                           entry,
                           trace,
-                          
+
                           catalog_text(catalog, entry, TEXT_NAME),
                           catalog_text(catalog, entry, TEXT_CAT),
                           catalog_text(catalog, entry, TEXT_PID),
@@ -151,8 +153,10 @@ static bool starts_as_json(struct str head) {
 
 static enum likeness chrome_probe(struct str head) {
     bool has_events = str_find(head, "\"traceEvents\"") || str_find(head, "\"ph\"");
-    if (starts_as_json(head))
-        return has_events ? CERTAIN : POSSIBLE; /* a log may open with a line of JSON */
+    struct str rest = head, first_line = str_trim(str_split(&rest, '\n'));
+    bool is_long_log = head.len == HEAD_SIZE && rest.at && str_ends(first_line, "}");
+    if (starts_as_json(head)) /* a log may open with a line of JSON */
+        return has_events ? CERTAIN : is_long_log ? UNLIKE : POSSIBLE;
     return has_events && str_find(head, "\"ts\"") && str_find(head, "\"pid\"") ? POSSIBLE : UNLIKE;
 }
 

@@ -213,6 +213,8 @@ static bool step_members(struct document *d, struct window *w) {
         window_advance(w, value);
         return enter(d, w, IN_EVENTS);
     }
+    if (status == JSON_OK && str_is(key, "ph")) /* an event that has lost its opening brace */
+        status = JSON_BAD;
     bool in_value = status == JSON_OK;
     if (in_value)
         status = json_skip_value(&c);
@@ -234,7 +236,7 @@ static bool step_members(struct document *d, struct window *w) {
     }
     d->position = IN_EVENTS;
     d->in_object = true;
-    return lose_track(d, w, "skipped damaged JSON outside the events");
+    return lose_track(d, w, "skipped damaged JSON");
 }
 
 static bool step_bulk(struct document *d, struct window *w) {

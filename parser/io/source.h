@@ -10,6 +10,7 @@
 struct read_tuning {
     unsigned threads;           /* 0 means 1 */
     size_t chunk_size;          /* 0 means the usual */
+    bool portable;              /* use no vector instructions */
     _Atomic uint64_t *progress; /* counts the bytes of the file as stored; may be NULL */
 };
 

@@ -59,7 +59,11 @@ struct str json_member_key(struct str object, const char *colon) {
 }
 
 struct str json_member_value(struct json_members m, const char *colon) {
-    const char *start = colon + 1, *end = str_end(m.object) - 1, *next = json_next_member(&m);
+    const char *start = json_skip_blanks(colon + 1), *end = str_end(m.object) - 1;
+    const char *stop = *start == '"' ? json_find_string_stop(start + 1) : word_skip_digits(start);
+    if (*stop == (*start == '"' ? '"' : ',')) /* a plain string or a whole number */
+        return str_range(start, stop + (*start == '"'));
+    const char *next = json_next_member(&m);
     if (next) {
         struct str next_key = json_member_key(m.object, next);
         end = next_key.at && next_key.at > start ? next_key.at - 1 : start;

@@ -303,6 +303,8 @@ static enum verdict read_log(struct source *src, struct trace *trace) {
     trace->side_meaning = SIDE_MEMORY;
     if (onnx_log_read(src, &r.log))
         end_run(&r);
+    if (trace->run_places.len == 0)
+        trace->idle_because = "it has no runs; a compile log is given with --compile-log";
     apply_notes(&r, trace->request->compile_notes);
     apply_notes(&r, &r.notes);
     note_compile_info(trace->origins.at, buf_str(&r.log.info));

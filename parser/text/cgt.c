@@ -73,7 +73,7 @@ static void read_in_table(struct reading *r, const struct line *line, struct str
 static bool take_line(void *context, const struct line *line, struct error *err) {
     struct reading *r = context;
     struct str row = str_trim(line_without_prefix(line->text, buf_str(&r->prefix)));
-    if (str_find(row, "*  By ") || str_find(row, "* By ")) {
+    if (str_starts(row, "*") && str_find(row, " By ")) {
         r->next_is_by_instruction = str_find(row, "By instruction") != NULL;
         r->in_table = false;
     } else if (str_ends(row, "Frac cumsum") &&
@@ -94,6 +94,7 @@ static enum verdict read_tables(struct source *src, struct trace *trace) {
     return verdict;
 }
 
-const struct reader cgt_reader = {"cgt", "CGT print_stats() table",
-                                  .signs = (const char *const[]){"  Frac cumsum", NULL},
-                                  .read = read_tables};
+const struct reader cgt_reader = {
+    "cgt", "CGT print_stats() table",
+    .signs = (const char *const[]){" Frac cumsum", "Frac" NO_BREAK_SPACE "cumsum", NULL},
+    .read = read_tables};

@@ -157,9 +157,18 @@ static enum verdict read_reports(struct source *src, struct trace *trace) {
     return verdict;
 }
 
+/* "------->     Profiling Report     <-------" */
+static const char *find_banner(struct str text) {
+    for (const char *arrow; (arrow = str_find(text, "-->"));) {
+        text = str_range(arrow + 1, str_end(text));
+        if (str_find((struct str){text.at, MIN(text.len, 32)}, "Profiling"))
+            return arrow;
+    }
+    return NULL;
+}
+
 const struct reader paddle_report_reader = {
     "paddle-report", "PaddlePaddle \"Profiling Report\" in a log",
-    .signs = (const char *const[]){">     Profiling Report", "> Profiling Report <",
-                                   ORPHAN_WARNING "pop marker of event",
+    .signs = (const char *const[]){ORPHAN_WARNING "pop marker of event",
                                    ORPHAN_WARNING "push marker of event", NULL},
-    .read = read_reports};
+    .find_sign = find_banner, .read = read_reports};

@@ -1,8 +1,34 @@
 #include "parser/text/table.h"
 
+struct reading {
+    line_taker *take;
+    void *context;
+    struct buf text;
+};
+
+/* A table that was copied from a web page or a chat is padded with no-break spaces. */
+static bool take_with_plain_spaces(void *context, const struct line *line, struct error *err) {
+    struct reading *r = context;
+    struct line plain = *line;
+    r->text.len = 0;
+    for (const char *at; (at = str_find(plain.text, NO_BREAK_SPACE));) {
+        buf_add(&r->text, str_range(plain.text.at, at));
+        buf_putc(&r->text, ' ');
+        plain.text = str_range(at + strlen(NO_BREAK_SPACE), str_end(plain.text));
+    }
+    buf_add(&r->text, plain.text);
+    plain.text = str_trim_end(buf_str(&r->text));
+    return r->take(r->context, &plain, err);
+}
+
 enum verdict table_read(struct source *src, struct trace *trace, line_taker *take, void *context) {
+    struct reading r = {take, context};
     trace->is_table = trace->places_are_lines = true;
-    return lines_read(src, take, context, trace->err) ? READ_DONE : READ_FAILED;
+    bool ok = lines_read(src, take_with_plain_spaces, &r, trace->err);
+    vec_free(&r.text);
+    if (trace->summaries.len == 0)
+        trace->idle_because = "it mentions a profiler's table, but holds no rows of one";
+    return ok ? READ_DONE : READ_FAILED;
 }
 
 bool table_find_heading(struct str text, const char *heading, struct buf *prefix) {

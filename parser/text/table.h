@@ -6,6 +6,8 @@
 #include "parser/io/lines.h"
 #include "parser/registry.h"
 
+#define NO_BREAK_SPACE "\u00a0"
+
 /* Reads every line through `take`, into a trace of summaries. */
 enum verdict table_read(struct source *src, struct trace *trace, line_taker *take, void *context);
 
