@@ -45,3 +45,6 @@ core = static_library('opstat', sources, dependencies: libraries)
 core_dep = declare_dependency(link_with: core, dependencies: libraries, include_directories: '.')
 
 opstat = executable('opstat', 'cli/main.c', dependencies: core_dep, install: true)
+
+subdir('packaging')
+subdir('tests')
