@@ -1,0 +1,73 @@
+"""What the command-line tests share. They run the binary that $OPSTAT names, in testdata/."""
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+DATA = ROOT / "testdata"
+OPSTAT = str(Path(os.environ.get("OPSTAT", ROOT / "build/opstat")).resolve())
+SANITIZED = bool(os.environ.get("OPSTAT_SANITIZED"))
+
+CNN = "pytorch/cnn_train.json.gz"
+RANK = "pytorch/ranks/rank-0.json"
+
+
+def span(name, ts, dur, **fields):
+    return {"ph": "X", "name": name, "pid": 1, "tid": 1, "ts": ts, "dur": dur, **fields}
+
+
+def perf(op, phase, delta, elapsed, node="n"):
+    """A PERF line of onnx-mlir; the times are in microseconds."""
+    return f"==PERF-REPORT==, onnx.{op}, {node}, {phase}, {delta / 1e6:.6f}, {elapsed / 1e6:.6f}\n"
+
+
+class Report(dict):
+    def table(self, scope="host"):
+        return next(table for table in self["tables"] if table["scope"] == scope)
+
+    def column(self, field, scope="host"):
+        """The field of each row, by its key, or by the tuple of its keys."""
+        keys = self["by"]
+        return {row[keys[0]] if len(keys) == 1 else tuple(row[key] for key in keys): row[field]
+                for row in self.table(scope)["rows"]}
+
+    @property
+    def warnings(self):
+        return {warning["kind"]: warning["count"] for warning in self["warnings"]}
+
+
+class Case(unittest.TestCase):
+    maxDiff = None
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.tmp = Path(folder.name)
+
+    def file(self, content, name="input"):
+        """Writes bytes, text, or anything else as JSON."""
+        if not isinstance(content, (bytes, str)):
+            content = json.dumps(content)
+        path = self.tmp / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def opstat(self, *args, status=0, stdin=b"", **options):
+        done = subprocess.run([OPSTAT, *map(str, args)], input=stdin, capture_output=True,
+                              **{"cwd": DATA, **options})
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def report(self, *args, **options):
+        return Report(json.loads(self.opstat(*args, "--format", "json", **options).stdout))
+
+    def refuses(self, args, *pieces, **options):
+        done = self.opstat(*args, status=2, **options)
+        self.assertEqual(done.stdout, "")
+        for piece in pieces:
+            self.assertIn(piece, done.stderr)

@@ -1,0 +1,40 @@
+shared_with_fuzzers = files('support.c', 'fuzz/targets.c')
+
+if get_option('fuzzers')
+  foreach kind : ['json', 'text', 'table', 'yaml']
+    executable(
+      'fuzz-' + kind, 'fuzz/entry.c', shared_with_fuzzers,
+      c_args: '-DFUZZ_TARGET=fuzz_' + kind,
+      link_args: '-fsanitize=fuzzer',
+      dependencies: core_dep,
+    )
+  endforeach
+endif
+
+check = dependency('check', required: get_option('tests'))
+if check.found()
+  unit = executable(
+    'unit',
+    files(
+      'main.c',
+      'base/decimal.c',
+      'base/pipeline.c',
+      'base/text.c',
+      'cli/allocation.c',
+      'parser/clock.c',
+      'parser/damage.c',
+      'parser/reading.c',
+      'parser/scan.c',
+      'parser/signature.c',
+      'parser/span.c',
+      'stats/gate.c',
+      'stats/nesting.c',
+      'stats/samples.c',
+    ),
+    shared_with_fuzzers,
+    link_args: ['-Wl,--wrap=calloc', '-Wl,--wrap=realloc'],
+    dependencies: [core_dep, check.as_system()],
+    build_by_default: false,
+  )
+  test('unit', unit, workdir: meson.project_source_root() / 'testdata', timeout: 900)
+endif
