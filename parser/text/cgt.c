@@ -96,5 +96,5 @@ static enum verdict read_tables(struct source *src, struct trace *trace) {
 
 const struct reader cgt_reader = {
     "cgt", "CGT print_stats() table",
-    .signs = (const char *const[]){" Frac cumsum", "Frac" NO_BREAK_SPACE "cumsum", NULL},
+    .signs = (const char *const[]){"Frac cumsum", "Frac" NO_BREAK_SPACE "cumsum", NULL},
     .read = read_tables};

@@ -1,0 +1,84 @@
+"""The benchmark's inputs. Each is made once, and kept for the next time."""
+import subprocess
+import sys
+from pathlib import Path
+from typing import Iterable, Sequence
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+FOLDER = ROOT / "build-bench"
+RUNS_PER_MEGABYTE = 5  # of the onnx-mlir log below
+
+
+def made(name: str, command: Sequence[object]) -> Path:
+    """The file that holds the command's output."""
+    path = FOLDER / name
+    if not path.exists():
+        print(f"Making {path}", file=sys.stderr)
+        FOLDER.mkdir(exist_ok=True)
+        partial = FOLDER / "partial"
+        with partial.open("wb") as out:
+            subprocess.run(list(map(str, command)), stdout=out, check=True)
+        partial.rename(path)
+    return path
+
+
+def written(name: str, lines: Iterable[str]) -> Path:
+    path = FOLDER / name
+    with path.open("w", encoding="ascii") as out:
+        out.writelines(lines)
+    return path
+
+
+def tiled(trace: Path, megabytes: int) -> Path:
+    return made(f"{trace.name.split('.')[0]}-{megabytes}.json", [sys.executable, HERE / "tile-trace", trace, megabytes])
+
+
+def sample(name: str, megabytes: int) -> Path:
+    return tiled(ROOT / "testdata" / name, megabytes)
+
+
+def gzipped(path: Path) -> Path:
+    return made(path.name + ".gz", ["gzip", "-c", path])
+
+
+def onnx_mlir_log(megabytes: int) -> Path:
+    return made(f"onnx-mlir-{megabytes}.log", [sys.executable, HERE / "onnx-mlir-log", "--layers", 48, "--runs",
+                                               megabytes * RUNS_PER_MEGABYTE, "--sig", "--info"])
+
+
+def small_trace() -> Path:
+    """About 100 KB of whole events."""
+    text = subprocess.check_output(["gzip", "-dc", ROOT / "testdata/pytorch/transformer.json.gz"], text=True)
+    return written("small.json", [text[:text.index("\n  },\n", 100_000)], "\n  }]}\n"])
+
+
+def copies(path: Path, count: int) -> Path:
+    folder = FOLDER / f"{count}-copies"
+    folder.mkdir(exist_ok=True)
+    for number in range(count):
+        (folder / f"{number}.json").unlink(missing_ok=True)
+        (folder / f"{number}.json").symlink_to(path)
+    return folder
+
+
+def distinct_names(count: int) -> Path:
+    return written(f"names-{count}.json", (f'{{"ph":"X","name":"op{i}","ts":{i},"dur":1}}\n' for i in range(count)))
+
+
+def deep_nesting(count: int) -> Path:
+    return written(f"deep-{count}.json",
+                   (f'{{"ph":"{"B" if i < count else "E"}","name":"f","ts":{i}}}\n' for i in range(2 * count)))
+
+
+def one_node(count: int) -> Path:
+    return written(f"node-{count}.log", ["==START-REPORT==\n"] + ["==PERF-REPORT==, onnx.Add, a, after, 0.000001, 1.000000\n"] * count)
+
+
+def simdjson() -> Path:
+    program = FOLDER / "simdjson_by_name"
+    if not program.exists():
+        FOLDER.mkdir(exist_ok=True)
+        subprocess.run(["g++", "-O3", "-march=native", "-std=c++17", HERE / "simdjson_by_name.cpp", "-lsimdjson", "-o", program],
+                       check=True)
+    return program

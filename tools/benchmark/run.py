@@ -1,0 +1,171 @@
+"""Measure opstat against its peers and print the tables of docs/performance.md. Exits 1 if a target is missed."""
+import argparse
+import json
+import os
+import shlex
+import shutil
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+from typing import Callable, Optional, Sequence
+
+import inputs
+
+Command = Sequence[object]
+
+OPSTAT = inputs.ROOT / "build/opstat"
+MAWK = ["mawk", "-F", ", ", '$4=="after"{n[$2]++;t[$2]+=$5}END{for(k in n)print k,n[k],t[k]}']
+PYTHON = """import collections, json, sys
+total = collections.Counter()
+for event in json.load(open(sys.argv[1]))["traceEvents"]:
+    total[event["name"]] += event.get("dur", 0)
+print(total)"""
+JQ = "reduce .traceEvents[] as $e ({}; .[$e.name] += $e.dur)"
+DUCKDB = ("select e.name, sum(e.dur) from (select unnest(traceEvents) e from read_json('{}', maximum_object_size=2000000000, "
+          "columns={{traceEvents: 'struct(name text, dur double)[]'}})) group by 1")
+MIB = 1 << 20
+
+
+def medians(commands: Sequence[Command], rounds: int, runs: int = 3) -> list[float]:
+    """In seconds. The commands take turns, so that a slow spell of the machine falls on all alike."""
+    results = inputs.FOLDER / "times.json"
+    times: list[list[float]] = [[] for _ in commands]
+    for _ in range(rounds):
+        # Into a pipe, since grep stops at the first match when it writes to /dev/null.
+        subprocess.run(["hyperfine", "-N", "--warmup", str(int(runs > 1)), "--runs", str(runs), "--export-json", results,
+                        "--output", "pipe" if any(c[0] == "grep" for c in commands) else "null",
+                        *(shlex.join(map(str, command)) for command in commands)], check=True, capture_output=True)
+        for kept, result in zip(times, json.loads(results.read_text())["results"]):
+            kept += result["times"]
+    return [statistics.median(each) for each in times]
+
+
+def peak_and_spans(*args: object) -> tuple[float, int]:
+    done = subprocess.run(list(map(str, ["time", "-f", "%M", OPSTAT, "-q", "--format=json", *args])), check=True,
+                          capture_output=True, text=True)
+    return int(done.stderr) / 1024, sum(table["spans"] for table in json.loads(done.stdout)["tables"])
+
+
+class Bench:
+    def __init__(self, megabytes: int, rounds: int) -> None:
+        self.megabytes, self.rounds, self.missed = megabytes, rounds, 0
+
+    def row(self, *cells: str, met: bool = True) -> None:
+        self.missed += not met
+        print("| " + " | ".join(cells) + (" |" if met else " **missed** |"), flush=True)
+
+    def head(self, *titles: str) -> None:
+        print("\n| " + " | ".join(titles) + " |\n" + "|---" * len(titles) + "|")
+
+    def compare(self, work: str, ours: float, peer: str, theirs: float, faster: Optional[float] = None,
+                within: Optional[float] = None) -> None:
+        ratio = f"{theirs / ours:.1f}x as fast" if within is None else f"{ours / theirs:.2f}x the time"
+        target = f"{faster:g}x" if faster else f"at most {within:g}x" if within else ""
+        self.row(work, f"{ours * 1e3:.3g}" if ours < 1 else f"{ours * 1e3:.0f}", peer, f"{theirs * 1e3:.{int(theirs < 0.01)}f}", ratio, target,
+                 met=(not faster or theirs >= faster * ours) and (not within or ours <= within * theirs))
+
+    def trace(self, name: str, path: Path, groupings: Sequence[str]) -> None:
+        theirs, ours, single, *grouped = medians([[inputs.simdjson(), path], [OPSTAT, path], [OPSTAT, "-j1", path],
+                                                  *([OPSTAT, "--by", by, path] for by in groupings)], self.rounds)
+        self.compare(name, ours, "simdjson", theirs, faster=3)
+        self.compare(f"{name}, `-j 1`", single, "simdjson", theirs, faster=2)
+        for by, time in zip(groupings, grouped):
+            self.compare(f"{name}, `--by {by}`", time, "default report", ours, within=1.5)
+
+    def speed(self, traces: dict[str, Path]) -> None:
+        self.head("Work", "opstat, ms", "Against", "ms", "Ratio", "Target")
+        for name, path in traces.items():
+            if "GPU" in name:
+                self.trace(name, path, ["op,shape", "launcher"])
+            elif "B/E" not in name:
+                self.trace(name, path, ["op,shape"])
+            else:
+                ours, theirs = medians([[OPSTAT, path], [inputs.simdjson(), path]], self.rounds)
+                self.compare(name, ours, "simdjson", theirs, faster=2)
+
+        packed = inputs.gzipped(traces["PyTorch CPU"])
+        ours, zcat, igzip = medians([[OPSTAT, packed], ["zcat", packed], ["igzip", "-dc", packed]], self.rounds)
+        self.compare("PyTorch CPU, gzipped", ours, "`zcat`", zcat, faster=2.5)
+        self.compare("PyTorch CPU, gzipped", ours, "`igzip -dc`", igzip)
+
+        log = inputs.onnx_mlir_log(self.megabytes)
+        report, drop_in, mawk, grep = medians([[OPSTAT, log], [OPSTAT, "make-report", "-r", log], [*MAWK, log],
+                                               ["grep", "-c", "after", log]], self.rounds)
+        self.compare("onnx-mlir", report, "mawk", mawk, faster=5)
+        self.compare("onnx-mlir, `make-report`", drop_in, "mawk", mawk, faster=5)
+        self.compare("onnx-mlir", report, "`grep -c after`", grep)
+
+        small = inputs.small_trace()
+        ours, wc = medians([[OPSTAT, small], ["wc", "-l", small]], self.rounds, runs=100)
+        self.compare("a trace of 100 KB", ours, "`wc -l`", wc, within=5)
+
+    def others(self, path: Path) -> None:
+        """These are slow, so they run once."""
+        ours, wc = medians([[OPSTAT, path], ["wc", "-l", path]], self.rounds)
+        self.compare("PyTorch CPU", ours, "`wc -l`", wc)
+        peers: dict[str, Command] = {"Python's json": [sys.executable, "-c", PYTHON, path], "jq": ["jq", JQ, path],
+                                     "DuckDB": ["duckdb", "-c", DUCKDB.format(path)]}
+        for name, command in peers.items():
+            if shutil.which(str(command[0])):
+                self.compare("PyTorch CPU", ours, name, medians([command], 1, runs=1)[0])
+
+    def memory(self, files: dict[str, Path]) -> None:
+        self.head("Work", "Spans", "Peak, MiB", "Limit, MiB")
+        for name, path in files.items():
+            peak, spans = peak_and_spans(path)
+            limit = 24 + 64 * spans / MIB
+            self.row(name, f"{spans:,}", f"{peak:.0f}", f"{limit:.0f}", met=peak <= limit)
+        peak, spans = peak_and_spans("-j2", inputs.copies(inputs.sample("pytorch/transformer.json.gz", self.megabytes // 4), 64))
+        limit = 24 + 4 * spans / MIB
+        self.row("64 files, limited as 4 of them", f"{spans:,}", f"{peak:.0f}", f"{limit:.0f}", met=peak <= limit)
+
+    def growth(self) -> None:
+        self.head("Work", "A tenth, ms", "All, ms", "Growth", "Target")
+        works: list[tuple[str, Callable[[int], Path], int, list[str], int]] = [
+            (f"PyTorch CPU, {self.megabytes / 100:g} GB", lambda size: inputs.sample("pytorch/transformer.json.gz", size),
+             10 * self.megabytes, [], 11),
+            # These outgrow the caches on the way; quadratic would be 100.
+            ("a million distinct names", inputs.distinct_names, 10**6, [], 20),
+            ("nesting a million deep", inputs.deep_nesting, 10**6, [], 20),
+            ("`make-report`, one node a million times", inputs.one_node, 10**6, ["make-report", "-r"], 20)]
+        for name, make, size, words, most in works:
+            tenth, whole = medians([[OPSTAT, *words, make(size // 10)], [OPSTAT, *words, make(size)]], self.rounds)
+            self.row(name, f"{tenth * 1e3:.0f}", f"{whole * 1e3:.0f}", f"{whole / tenth:.1f}x", f"at most {most}x", met=whole <= most * tenth)
+
+
+def describe_machine() -> None:
+    cpu = next((line.split(":")[1].strip() for line in Path("/proc/cpuinfo").read_text().splitlines() if "model name" in line), "")
+    print(f"{len(os.sched_getaffinity(0))} cores of {cpu}")
+    for command in ("cc --version", "pkg-config --modversion simdjson libisal", "wc --version", "gzip --version", "grep --version",
+                    "mawk -W version", "python3 --version", "jq --version", "duckdb --version"):
+        if shutil.which(command.split()[0]):
+            output = subprocess.run(command.split(), capture_output=True, text=True, check=False).stdout.splitlines()
+            print(f"{command}:", *output[:2 if "pkg-config" in command else 1])
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
+    parser.add_argument("--gpu", type=Path, metavar="TRACE", help="a PyTorch GPU trace to tile; without one, its rows are left out")
+    parser.add_argument("--size", type=int, default=400, metavar="MB", help="of each input (400)")
+    parser.add_argument("--rounds", type=int, default=3, help="of three timed runs each (3)")
+    parser.add_argument("--quick", action="store_true", help="leave out the slow peers and the inputs of ten times the size")
+    args = parser.parse_args()
+
+    traces = {"PyTorch CPU": inputs.sample("pytorch/transformer.json.gz", args.size),
+              **({"PyTorch GPU": inputs.tiled(args.gpu, args.size)} if args.gpu else {}),
+              "ONNX Runtime": inputs.sample("onnxruntime/encoder.json.gz", args.size),
+              "CMake (B/E)": inputs.sample("cmake/configure.json.gz", args.size)}
+    describe_machine()
+    bench = Bench(args.size, args.rounds)
+    bench.speed(traces)
+    if not args.quick:
+        bench.others(traces["PyTorch CPU"])
+    bench.memory({**traces, "onnx-mlir": inputs.onnx_mlir_log(args.size)})
+    if not args.quick:
+        bench.growth()
+    return 1 if bench.missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
