@@ -8,7 +8,7 @@ void *vec_grown(void *items, size_t *cap, size_t needed, size_t size) {
 }
 
 void *vec_extended(void *items, size_t *len, size_t *cap, size_t count, size_t size) {
-    if (*cap < count)
+    if (!items || *cap < count)
         items = vec_grown(items, cap, count, size);
     memset((char *)items + *len * size, 0, (count - *len) * size);
     *len = count;

@@ -23,7 +23,7 @@
 
 /* Adds zeroed items until there are at least `count`. */
 #define vec_extend(v, count)                                                                     \
-    ((v)->len < (count)                                                                          \
+    (!(v)->at || (v)->len < (count)                                                              \
          ? (void)((v)->at = vec_extended((v)->at, &(v)->len, &(v)->cap, count, sizeof *(v)->at)) \
          : (void)0)
 
@@ -40,8 +40,10 @@
 #define vec_free(v) (free((v)->at), (v)->at = NULL, (v)->len = (v)->cap = 0)
 
 /* Declares `item` as a pointer to each item in turn. The array must not grow meanwhile. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `item` is being declared */
 #define vec_each(item, v) \
     for (__typeof__(&*(v)->at) item = (v)->at; (item) && (item) < (v)->at + (v)->len; (item)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* For the macros above. */
 __attribute__((returns_nonnull)) void *vec_grown(void *items, size_t *cap, size_t needed,

@@ -7,6 +7,7 @@
 struct config {
     struct yaml_tree tree;
     struct settings *settings;
+    struct settings *target; /* of the default in hand */
     option_set given;
     struct error *err;
 };
@@ -23,7 +24,7 @@ static bool apply_default(struct config *c, const struct cli_option *option,
         else if (!option->value)
             return yaml_fail(&c->tree, node, "%s is true or false, not '%s'", option->name, value);
     }
-    struct settings *s = c->settings;
+    struct settings *s = c->target;
     if (strcmp(option->name, "sort") == 0 || strcmp(option->name, "columns") == 0) {
         /* A report and a diff have different columns, and one file serves both. */
         struct str rest = str_of(value), first = str_trim(str_split(&rest, ','));
@@ -63,6 +64,12 @@ static bool read_default(struct config *c, const struct cli_option *option,
     return !c->err->failed;
 }
 
+/* The command line wins, also where it names a format by the extension of -o. */
+static bool applies(const struct config *c, const struct cli_option *option) {
+    return option->commands & BIT(c->settings->command) && !(c->given & option_bit(option)) &&
+           !(strcmp(option->name, "format") == 0 && format_for_path(c->settings->output));
+}
+
 static bool read_defaults(struct config *c, const yaml_node_t *node) {
     static const char *const not_defaults[] = {"config", "help", "version", NULL};
     enum { MAX_OPTIONS = sizeof(option_set) * 8 };
@@ -77,13 +84,16 @@ static bool read_defaults(struct config *c, const yaml_node_t *node) {
         }
     if (!yaml_fields(&c->tree, node, names, values))
         return false;
-    for (size_t i = 0; i < count; i++) {
-        bool applies = options[i]->commands & BIT(c->settings->command) &&
-                       !(c->given & option_bit(options[i]));
-        if (values[i] && applies && !read_default(c, options[i], values[i]))
-            return false;
+    /* A default that does not apply is still checked, on settings that are thrown away. */
+    struct settings unused = {.recorded = json_object()};
+    for (size_t i = 0; i < count && !c->err->failed; i++) {
+        c->target = applies(c, options[i]) ? c->settings : &unused;
+        if (values[i])
+            read_default(c, options[i], values[i]);
     }
-    return true;
+    settings_free(&unused);
+    c->target = NULL;
+    return !c->err->failed;
 }
 
 static struct regex *read_pattern(struct config *c, const yaml_node_t *node) {
@@ -198,7 +208,7 @@ static bool read_root(struct config *c) {
 }
 
 bool config_load(struct settings *s, option_set given, struct error *err) {
-    struct config c = {{.texts = &s->texts, .err = err}, s, given, err};
+    struct config c = {{.texts = &s->texts, .err = err}, s, NULL, given, err};
     struct source src;
     struct buf text = {0};
     if (source_open(&src, s->config, (struct read_tuning){0}, err)) {

@@ -51,8 +51,10 @@ static bool complete(struct settings *s, struct error *err) {
         vec_push(&query->by, s->command == COMMAND_INFO ? KEY_THREAD : KEY_OP);
     if (!choose_sort(s, err))
         return false;
+    if (!s->format && s->command <= COMMAND_DIFF)
+        s->format = format_for_path(s->output);
     if (!s->format)
-        s->format = s->command <= COMMAND_DIFF ? format_for_path(s->output) : formats;
+        s->format = formats;
     if (view->is_diff && s->format->has_no_diff)
         return error_set(err, "a diff cannot be written as %s", s->format->name);
     view->nested = s->format->nested;
@@ -65,7 +67,7 @@ static bool complete(struct settings *s, struct error *err) {
                   (view->sort ? view->sort->keep : 0);
     vec_each (column, &view->columns)
         query->keep |= (*column)->keep;
-    query->request.renames = json_object_get(s->recorded, "rename");
+    query->request.options = s->recorded;
     choose_style(s);
     return true;
 }

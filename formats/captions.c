@@ -82,12 +82,14 @@ bool caption_note(struct buf *out, const struct report *report, const struct sty
 
 static void add_selection(struct buf *out, const struct report *report, const struct table *table) {
     const struct scope_tally *all = &report->tally->scopes[table->scope];
-    int64_t calls = table->sums.measures.value[MEASURE_CALLS];
-    bool is_part = calls < all->calls;
+    bool counted = table->calls.type != CELL_NULL,
+         is_part = counted && table->calls.integer < all->calls;
     if (is_part)
-        buf_printf(out, "%" PRId64 " of ", calls);
-    add_counted(out, (uint64_t)all->calls, "span");
-    buf_puts(out, is_part ? " selected, " : ", ");
+        buf_printf(out, "%" PRId64 " of ", table->calls.integer);
+    if (counted) {
+        add_counted(out, (uint64_t)all->calls, "span");
+        buf_puts(out, is_part ? " selected, " : ", ");
+    }
     add_duration(out, cell_number(table->self));
     if (report->view->per_run) {
         buf_printf(out, " per run (%s)", report->view->per_run_name);

@@ -35,5 +35,5 @@ const struct format *format_for_path(const char *path) {
         for (const char *const *extension = format->extensions; *extension; extension++)
             if (str_ends(str_of(path), *extension))
                 return format;
-    return formats;
+    return NULL;
 }

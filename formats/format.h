@@ -33,5 +33,5 @@ report_writer write_gate;
 
 /* NULL, with an error that lists the names, if there is none. */
 const struct format *format_named(const char *name, struct error *err);
-/* By the extension of `path`, which may be NULL; else the default. */
+/* By the extension of `path`, which may be NULL. NULL if it names none. */
 const struct format *format_for_path(const char *path);

@@ -45,8 +45,7 @@ static void put_table(struct buf *out, const struct report *report, const struct
     if (table->cells) {
         set_cells(object, report, table->cells);
     } else {
-        json_object_set_new(object, "spans",
-                            json_integer(table->sums.measures.value[MEASURE_CALLS]));
+        json_object_set_new(object, "spans", cell_value(table->calls));
         json_object_set_new(object, "self_ns", cell_value(table->self));
         json_object_set_new(object, "busy_ns", cell_value(table->busy));
     }

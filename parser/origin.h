@@ -11,6 +11,9 @@ enum fact_kind {
     FACT_SETUP, /* timings are not comparable if it differs */
 };
 
+/* The one fact of set-up whose absence is itself a value. */
+#define FILTER_FACT "filtered by"
+
 struct fact {
     enum fact_kind kind;
     char *name, *value;

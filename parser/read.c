@@ -95,8 +95,8 @@ enum verdict trace_read(struct trace *trace, struct read_tuning tuning) {
         trace_set_format(trace, reader->name);
         origin_note(trace->origins.at, FACT_DETAIL, "encoding", buf_str(&src.encodings));
         verdict = reader->read(&src, trace);
-        warn_of_damage(&trace->warnings, trace->path, &src);
     }
+    warn_of_damage(&trace->warnings, trace->path, &src);
     source_close(&src);
     return verdict == READ_DONE && trace->err->failed ? READ_FAILED : verdict;
 }

@@ -15,7 +15,7 @@ struct request {
     const char *format; /* NULL to tell it from the content */
     const struct log_patterns *patterns;
     const struct compile_notes *compile_notes;
-    const struct json_t *renames; /* the rules in force, as a report saves them; may be NULL */
+    const struct json_t *options; /* those in force, as a report records them; may be NULL */
     struct read_tuning tuning;
 };
 

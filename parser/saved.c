@@ -28,6 +28,27 @@ static bool is_count(const json_t *value, json_int_t max) {
            json_integer_value(value) <= max;
 }
 
+/* Whether the report was saved under an option that is now given just so. */
+static bool is_in_force(const struct reading *r, const char *option) {
+    return json_equal(json_object_get(json_object_get(r->report, "options"), option),
+                      json_object_get(r->trace->request->options, option));
+}
+
+/* What is made from a filtered report is filtered too, and must not pass for whole. */
+static void note_filters(struct reading *r) {
+    static const char *const filters[] = {"focus", "exclude", "where", "under", "from", "to"};
+    r->scratch.len = 0;
+    for (size_t i = 0; i < ARRAY_LEN(filters); i++) {
+        const json_t *value = json_object_get(json_object_get(r->report, "options"), filters[i]);
+        if (value && !is_in_force(r, filters[i])) {
+            buf_printf(&r->scratch, "%s--%s ", r->scratch.len > 0 ? " " : "", filters[i]);
+            tree_add_text(&r->scratch, value);
+        }
+    }
+    vec_each (origin, &r->trace->origins)
+        origin_note(origin, FACT_SETUP, FILTER_FACT, buf_str(&r->scratch));
+}
+
 static bool read_preamble(struct reading *r) {
     struct str schema = tree_string(json_object_get(r->report, "schema"));
     if (!str_is(schema, REPORT_SCHEMA))
@@ -36,8 +57,7 @@ static bool read_preamble(struct reading *r) {
                          ", so upgrade it",
                          STR_BRIEF(schema));
     const json_t *options = json_object_get(r->report, "options");
-    r->trace->is_renamed =
-        json_equal(json_object_get(options, "rename"), r->trace->request->renames);
+    r->trace->is_renamed = is_in_force(r, "rename");
     const json_t *per_run = json_object_get(options, "per_run");
     return !per_run || json_is_null(per_run) ||
            error_set(r->trace->err, "this report holds per-run figures, which cannot be added up; "
@@ -194,6 +214,7 @@ static bool read_report(struct reading *r) {
     const json_t *warnings = json_object_get(r->report, "warnings");
     if (!read_preamble(r) || !read_keys(r) || !read_origins(r))
         return false;
+    note_filters(r);
     for (size_t i = 0; i < json_array_size(tables); i++)
         if (!read_table(r, json_array_get(tables, i)))
             return false;

@@ -29,11 +29,14 @@ static void list_values(struct buf *out, const struct tally *side, struct str na
     for (size_t i = 0; i < values.len; i++)
         if (i == 0 || !str_equal(values.at[i], values.at[i - 1]))
             buf_list(out, values.at[i]);
+    if (values.len == 0 && str_is(name, FILTER_FACT))
+        buf_puts(out, "nothing");
     vec_free(&values);
 }
 
 static void compare_setups(struct tally *base, const struct tally *new) {
     struct interner names = {0};
+    intern(&names, str_of(FILTER_FACT));
     vec_each (origin, &base->origins)
         vec_each (fact, &origin->facts)
             intern(&names, str_of(fact->name));

@@ -61,12 +61,12 @@ static bool fold_summary(struct trace *trace, struct grouper *g, const struct su
 
 void fold_summaries(struct trace *trace, struct grouper *grouper) {
     struct tally *tally = grouper->tally;
-    VEC(uint32_t) first_samples = {0};
+    uint32_t *first_samples = mem_alloc(trace->origins.len, sizeof *first_samples);
     uint32_t samples = 0;
     bool ok = check_answerable(grouper->query, trace->err);
     vec_each (origin, &trace->origins) {
         ok = ok && apply_warmup(grouper->query, origin, trace->err);
-        vec_push(&first_samples, samples);
+        first_samples[origin - trace->origins.at] = samples;
         samples += origin_samples(origin);
     }
     uint32_t left_out = 0, selected = 0;
@@ -78,7 +78,7 @@ void fold_summaries(struct trace *trace, struct grouper *grouper) {
         all->self += (double)summary->measures.value[MEASURE_SELF];
         tally->overflowed |=
             __builtin_add_overflow(all->calls, summary->measures.value[MEASURE_CALLS], &all->calls);
-        bool taken = fold_summary(trace, grouper, summary, first_samples.at[summary->origin]);
+        bool taken = fold_summary(trace, grouper, summary, first_samples[summary->origin]);
         *(taken ? &selected : &left_out) |= BIT(scope);
     }
     /* A stated busy time is that of all the table's rows. */
@@ -88,5 +88,5 @@ void fold_summaries(struct trace *trace, struct grouper *grouper) {
         tally->scopes[scope].busy = MAX(trace->stated_busy[scope], 0);
         tally->scopes[scope].busy_unknown = trace->stated_busy[scope] < 0 || left_out & BIT(scope);
     }
-    vec_free(&first_samples);
+    free(first_samples);
 }

@@ -45,9 +45,14 @@ static void read_input(void *context, void *slot) {
     trace_init(&trace, job->input->path, &g->query->request, &job->err);
     job->verdict = job->input->special ? not_recognised(&trace, "not a regular file")
                                        : trace_read(&trace, tuning_for(g, job->input));
-    if (job->verdict == READ_DONE && job->input->found && trace.idle_because &&
-        trace.warnings.of[WARN_TRUNCATED].count == 0)
+    if (job->verdict == READ_DONE && trace.idle_because &&
+        (job->input->found || g->query->request.format))
         job->verdict = not_recognised(&trace, trace.idle_because);
+    if (job->verdict ==
+        READ_NOT_RECOGNISED) { /* a file cut too short to be known must fail a gate */
+        job->tally.warnings.of[WARN_TRUNCATED] = trace.warnings.of[WARN_TRUNCATED];
+        trace.warnings.of[WARN_TRUNCATED] = (struct warning){0};
+    }
     if (job->verdict == READ_DONE && !fold_trace(&trace, g->query, &job->tally))
         job->verdict = READ_FAILED;
     trace_free(&trace);
@@ -58,12 +63,15 @@ static bool merge_input(void *context, void *slot) {
     struct job *job = slot;
     struct input *input = job->input;
     input->skipped = job->verdict == READ_NOT_RECOGNISED && input->found;
-    if (input->skipped)
-        warn(&g->tally->warnings, WARN_SKIPPED_FILE, "%s: %s", input->path, job->err.text);
-    else if (job->verdict == READ_DONE)
+    if (input->skipped) {
+        warn(&job->tally.warnings, WARN_SKIPPED_FILE, "%s: %s", input->path, job->err.text);
+        warnings_merge(&g->tally->warnings, &job->tally.warnings);
+        tally_free(&job->tally);
+    } else if (job->verdict == READ_DONE) {
         tally_merge(g->tally, &job->tally);
-    else
+    } else {
         error_set(g->err, "%s: %s", input->path, job->err.text);
+    }
     return !g->err->failed;
 }
 

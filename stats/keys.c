@@ -4,22 +4,24 @@
 
 #include "parser/signature.h"
 
-/* Where the parameter list opens, if `op` ends in one. "Memcpy (Host -> Device)" does not. */
-static const char *find_parameters(struct str op) {
-    str_strip_suffix(&op, " const");
-    if (!str_ends(op, ")"))
+/* Where the brackets open that `op` ends in, if a name leads up to them, as it does in C++ but not
+ * in "Memcpy (Host -> Device)" or "f.py(3): <lambda>". */
+static const char *find_closing_group(struct str op, char open, char close) {
+    if (op.len == 0 || op.at[op.len - 1] != close)
         return NULL;
     size_t at = op.len;
     for (int depth = 0; at-- > 0;)
-        if ((depth += (op.at[at] == ')') - (op.at[at] == '(')) == 0)
+        if ((depth += (op.at[at] == close) - (op.at[at] == open)) == 0)
             return at > 0 && op.at[at - 1] != ' ' ? op.at + at : NULL;
     return NULL;
 }
 
 void add_base_name(struct buf *out, struct str op) {
     bool returns_void = str_strip_prefix(&op, "void ");
-    const char *parameters = find_parameters(op);
-    if (!returns_void && !parameters && (!str_ends(op, ">") || str_starts(op, "<"))) {
+    struct str function = op;
+    str_strip_suffix(&function, " const");
+    const char *parameters = find_closing_group(function, '(', ')');
+    if (!returns_void && !parameters && !find_closing_group(op, '<', '>')) {
         struct str stem = op;
         bool numbered = str_take_last_digits(&stem).len > 0 && str_strip_suffix(&stem, ".");
         buf_add(out, numbered && stem.len > 0 ? stem : op);

@@ -207,6 +207,14 @@ static bool settle_times(struct builder *b) {
     return true;
 }
 
+static struct mr_row *find_row(struct mr_rows *rows, size_t *position, struct str label) {
+    if (*position == 0) {
+        vec_push(rows, (struct mr_row){label, .order = rows->len});
+        *position = rows->len;
+    }
+    return &rows->at[*position - 1];
+}
+
 static void count_in(struct mr_row *row, const struct node *node) {
     row->count++;
     if (node->by_run.len > 0)
@@ -216,30 +224,22 @@ static void count_in(struct mr_row *row, const struct node *node) {
 static void make_rows(struct builder *b) {
     struct mr_report *report = b->report;
     struct interner rows = {0}; /* (op, 0) and (op, label) */
-    VEC(size_t) positions = {0};
+    size_t *positions =
+        mem_alloc(2 * b->lines.len + 1, sizeof *positions); /* 1 + each one's index */
     vec_each (line, &b->lines) {
         const struct node *node = &b->nodes.at[line->node];
         if (report->has_times && node->by_run.len == 0)
             vec_push(&report->missing, interned(&report->nodes, line->node));
         uint32_t op_key[] = {line->op, 0}, detail_key[] = {line->op, line->label};
-        uint32_t id = intern(&rows, BYTES_OF(op_key));
-        if (id > positions.len) {
-            vec_push(&positions, report->ops.len);
-            vec_push(&report->ops,
-                     (struct mr_row){interned(&report->labels, line->op), .order = id});
-        }
-        struct mr_row *op = &report->ops.at[positions.at[id - 1]];
+        struct mr_row *op = find_row(&report->ops, &positions[intern(&rows, BYTES_OF(op_key))],
+                                     interned(&report->labels, line->op));
         count_in(op, node);
-        if (b->settings->level == 0)
-            continue;
-        if ((id = intern(&rows, BYTES_OF(detail_key))) > positions.len) {
-            vec_push(&positions, op->details.len);
-            vec_push(&op->details,
-                     (struct mr_row){interned(&report->labels, line->label), .order = id});
-        }
-        count_in(&op->details.at[positions.at[id - 1]], node);
+        if (b->settings->level > 0)
+            count_in(find_row(&op->details, &positions[intern(&rows, BYTES_OF(detail_key))],
+                              interned(&report->labels, line->label)),
+                     node);
     }
-    vec_free(&positions);
+    free(positions);
     intern_free(&rows);
 }
 

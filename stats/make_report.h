@@ -23,13 +23,18 @@ struct mr_settings {
     struct read_tuning tuning;
 };
 
+struct mr_rows {
+    struct mr_row *at;
+    size_t len, cap;
+};
+
 struct mr_row {
     struct str label;
     size_t count, order;
     bool timed;
     double time, percent;
     VEC(double) terms;
-    VEC(struct mr_row) details;
+    struct mr_rows details;
 };
 
 /* Starts zeroed. */
@@ -38,7 +43,7 @@ struct mr_report {
     size_t runs, runs_kept;
     double total;
     VEC(struct str) missing; /* "OP, NODE" of each counted line that has no time */
-    VEC(struct mr_row) ops;  /* sorted, without those that are hidden */
+    struct mr_rows ops;      /* sorted, without those that are hidden */
     struct buf compile_info;
     struct warnings warnings;
 

@@ -122,9 +122,14 @@ bool report_build(struct report *report, struct tally *tally, const struct query
         if (report->shown_scopes & BIT(scope) && add_up(&table, tally))
             vec_push(&report->tables, table);
         overflowed |= table.sums.overflowed;
+        if (view->is_diff && table.sums.spoiled & BIT(view->rules.metric))
+            error_set(err,
+                      "a saved report lacks the time to compare; save it with the usual columns");
     }
     if (overflowed)
-        return error_set(err, "a sum overflows 64 bits, or 292 years; is the unit of time right?");
+        error_set(err, "a sum overflows 64 bits, or 292 years; is the unit of time right?");
+    if (err->failed)
+        return false;
     choose_columns(report);
     vec_each (table, &report->tables)
         table_fill(table, report);

@@ -43,10 +43,10 @@ struct row {
 struct table {
     enum scope scope;
     struct row_list rows;
-    struct sums sums;       /* of all its groups */
-    struct cell self, busy; /* `self` follows --per-run */
-    struct cell *cells;     /* of `sums`, in a diff */
-    VEC(int64_t) run_times; /* if the query keeps samples */
+    struct sums sums;              /* of all its groups */
+    struct cell calls, self, busy; /* `self` follows --per-run */
+    struct cell *cells;            /* of `sums`, in a diff */
+    VEC(int64_t) run_times;        /* if the query keeps samples */
 };
 
 struct report {

@@ -171,6 +171,9 @@ static void fill_totals(struct table *table, struct builder *b) {
     const struct tally *tally = b->report->tally;
     size_t keys = b->report->query->by.len;
     table->self = (struct cell){CELL_INTEGER, .integer = table->sums.measures.value[MEASURE_SELF]};
+    if (table->sums.measures.known & BIT(MEASURE_CALLS))
+        table->calls =
+            (struct cell){CELL_INTEGER, .integer = table->sums.measures.value[MEASURE_CALLS]};
     if (b->view->per_run)
         table->self = (struct cell){CELL_REAL, .real = b->whole[b->view->nested ? 1 : keys]};
     if (!tally->scopes[table->scope].busy_unknown)

@@ -27,7 +27,7 @@ struct document {
     struct batch batch;
 
     enum position position;
-    bool in_object; /* the array of events is a member of an object */
+    bool in_object; /* a top-level object is open */
     struct bulk bulk;
 
     bool lost;           /* after damage, until the next whole event */
@@ -89,7 +89,7 @@ static void keep_event(struct document *d, struct window *w, const struct json_c
     window_advance(w, c->at);
 }
 
-/* Whether the text of an endless event holds a whole one, which shows that it is merely torn. */
+/* Whether an endless event has a whole one near its start, which shows that it is merely torn. */
 static bool holds_an_event(struct document *d, const struct window *w) {
     struct json_cursor c = cursor_at(d->catalog->plan, w);
     for (int i = 0; i < MAX_GUESSES && (c.at = event_find_start(c.at + 1, w->end)) < w->end; i++) {
@@ -104,7 +104,9 @@ static enum json_status scan_or_repair(struct document *d, const struct window *
                                        struct json_cursor *c) {
     *c = cursor_at(d->catalog->plan, w);
     enum json_status status = event_scan(c, &d->batch.event);
-    if (status == JSON_BAD || (status == JSON_MORE && w->last)) {
+    /* While lost, most objects are only parts of the damaged event. */
+    if ((status == JSON_BAD || (status == JSON_MORE && w->last)) &&
+        (!d->lost || event_starts_as_usual(w->at, w->end) == JSON_OK)) {
         *c = cursor_at(d->catalog->plan, w);
         status = event_repair(c, &d->batch.event, w->last);
     }
@@ -115,8 +117,11 @@ static bool step_event(struct document *d, struct window *w) {
     struct json_cursor c;
     enum json_status status = scan_or_repair(d, w, &c);
     bool has_phase = event_has(&d->batch.event, FIELD_PH);
-    if (status == JSON_DEEP)
-        return fail_depth(d, w->offset);
+    if (status == JSON_DEEP) { /* or it is the open brackets of many torn events, added up */
+        if (!holds_an_event(d, w))
+            return fail_depth(d, w->offset);
+        status = JSON_BAD;
+    }
     if (status != JSON_BAD && (status == JSON_OK ? c.at : w->end) - w->at > MAX_RECORD) {
         if (status == JSON_OK || !holds_an_event(d, w))
             return error_set(d->trace->err,
@@ -177,12 +182,16 @@ static bool step_top_object(struct document *d, struct window *w) {
     const struct raw_event *event = &d->batch.event;
     enum json_status status = event_scan(&c, &d->batch.event);
     bool undecided = !event_has(event, FIELD_PH) && !event_has(event, FIELD_EVENTS);
+    if (undecided && status == JSON_BAD && event_starts_as_usual(w->at, w->end) != JSON_BAD) {
+        status = scan_or_repair(d, w, &c);
+        undecided = !event_has(event, FIELD_PH);
+    }
     if (undecided && status == JSON_MORE && !w->last && w->end - w->at <= MAX_HEADER_VALUE)
         return false;
     bool among_events = d->saw_events && (status != JSON_OK || event_has(event, FIELD_TS));
     if (event_has(event, FIELD_PH) || (undecided && among_events))
         return step_event(d, w);
-    d->saw_other = true;
+    d->saw_other = d->in_object = true;
     return enter(d, w, IN_MEMBERS);
 }
 
@@ -323,8 +332,9 @@ static void release(void *batch) {
 static void finish(struct document *d, const struct source *src, struct document_outcome *outcome) {
     /* Damage that the end of an array or object follows is not a cut. */
     bool closed = !d->lost_at_end && (d->last_byte == ']' || d->last_byte == '}');
-    bool cut_event = d->lost && d->lost_unwarned && !closed;
-    bool cut_header = !d->lost && (d->position == IN_MEMBERS || d->position == IN_BULK);
+    bool cut_event = d->lost && !closed && (d->lost_unwarned || d->position == IN_EVENTS);
+    bool cut_header =
+        !d->lost && d->in_object && (d->position == IN_MEMBERS || d->position == IN_BULK);
     if (!cut_event)
         settle_lost_event(d);
     if (cut_event && !src->trouble.damage)

@@ -1,12 +1,19 @@
 #include "parser/chrome/event.h"
 
+/* `key` stands between its quotes. */
 static enum field field_of(struct str key) {
     static const char *const names[FIELD_OTHER] = {"ph",   "pid", "tid",   "cat",
                                                    "name", "ts",  "dur",   "args",
                                                    "id",   "id2", "scope", "traceEvents"};
+    struct buf decoded = {0};
+    if (memchr(key.at, '\\', key.len)) {
+        json_decode(&decoded, (struct str){key.at - 1, key.len + 2});
+        key = buf_str(&decoded);
+    }
     enum field field = 0;
     while (field < FIELD_OTHER && !str_is(key, names[field]))
         field++;
+    vec_free(&decoded);
     return field;
 }
 
@@ -25,10 +32,16 @@ static enum json_status expect_common_key(const char *at, const char *end) {
     return *colon == ':' ? JSON_OK : json_fault(&c, colon);
 }
 
+enum json_status event_starts_as_usual(const char *brace, const char *end) {
+    return expect_common_key(brace + 1, end);
+}
+
 const char *event_find_start(const char *at, const char *end) {
-    for (; (at = memchr(at, '{', (size_t)(end - at))); at++)
-        if (expect_common_key(at + 1, end) != JSON_BAD)
+    for (; (at = memchr(at, '{', (size_t)(end - at))); at++) {
+        const char *next = json_skip_blanks(at + 1);
+        if (*next == '"' || next >= end)
             return at;
+    }
     return end;
 }
 

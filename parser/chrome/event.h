@@ -54,6 +54,8 @@ enum json_status event_scan(struct json_cursor *c, struct raw_event *event);
  * `last` says that nothing follows the text. */
 enum json_status event_repair(struct json_cursor *c, struct raw_event *event, bool last);
 
-/* The first `{ "K":` in [at, end), where K is a key that events have, or the first `{` of which
- * that is not yet known. Returns `end` if there is neither. */
+/* Whether this is `{ "K":`, where K is one of the keys that any event may have. */
+enum json_status event_starts_as_usual(const char *brace, const char *end);
+
+/* The first `{` in [at, end) that a key follows, or may yet follow. `end` if there is none. */
 const char *event_find_start(const char *at, const char *end);

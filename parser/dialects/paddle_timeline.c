@@ -23,6 +23,17 @@ static bool prepare(struct str head, bool chosen, const struct request *request,
     return shown;
 }
 
+static bool is_sign(const struct event *event) {
+    return str_is(event->category, "Op") && str_find(event->process_name, ":cpu:block:");
+}
+
+static void finish(const struct catalog *catalog) {
+    if (catalog->plan->scale != SCALE_NS)
+        error_set(catalog->trace->err,
+                  "only the end of this trace shows that its times are nanoseconds; "
+                  "give --input-format paddle-timeline");
+}
+
 static void label(const struct event *event, struct site *site) {
     struct str process = event->process_name, number = str_take_last_digits(&process);
     if (number.len == 0 || !str_ends(process, ":gpu:"))
@@ -34,6 +45,8 @@ static void label(const struct event *event, struct site *site) {
 const struct dialect paddle_timeline_dialect = {
     .name = "paddle-timeline",
     .help = "PaddlePaddle timeline.py trace, in nanoseconds",
+    .is_sign = is_sign,
     .prepare = prepare,
     .label = label,
+    .finish = finish,
 };

@@ -1,5 +1,6 @@
 #include "parser/io/lines.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 enum { ESCAPE = 0x1B };
@@ -86,13 +87,25 @@ bool lines_read(struct source *src, line_taker *take, void *context, struct erro
     return chunks_parse(src, &(struct chunk_parser){.context = &r, .feed = feed}, err);
 }
 
+/* Takes a word or a number, with the blanks that pad a number. Returns whether there was one. */
+static bool take_token(struct str *text) {
+    struct str rest = str_trim_start(*text);
+    if (rest.len == 0 || !is_digit(rest.at[0]))
+        rest = *text;
+    size_t len = 0;
+    while (len < rest.len && isalnum((unsigned char)rest.at[len]))
+        len++;
+    *text = str_drop(rest, len);
+    return len > 0;
+}
+
 struct str line_without_prefix(struct str text, struct str sample) {
     struct str rest = text;
     while (sample.len > 0 && rest.len > 0) {
-        struct str sample_number = str_trim_start(sample), number = str_trim_start(rest);
-        if (str_take_digits(&sample_number).len > 0 && str_take_digits(&number).len > 0) {
-            sample = sample_number;
-            rest = number;
+        struct str sample_after = sample, after = rest;
+        if (take_token(&sample_after) && take_token(&after)) {
+            sample = sample_after;
+            rest = after;
         } else if (sample.at[0] == rest.at[0]) {
             sample = str_drop(sample, 1);
             rest = str_drop(rest, 1);

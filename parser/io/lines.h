@@ -28,5 +28,6 @@ typedef bool line_taker(void *context, const struct line *line, struct error *er
 bool lines_read(struct source *src, line_taker *take, void *context, struct error *err);
 
 /* A logger may put a time or a rank before each line. Given `sample`, what stood before one known
- * line, removes the like from `text`, whose numbers may differ. Returns `text` if it has none. */
+ * line, removes the like from `text`, whose words and numbers may differ. Returns `text` if it has
+ * none. */
 struct str line_without_prefix(struct str text, struct str sample);

@@ -9,12 +9,12 @@ struct nesting {
     uint64_t also_followed; /* all ones where counting will not do */
 };
 
-/* Directly in an object, another must be a value. If not, it is the event after a torn one. */
+/* Where no value can start, this is the event after a torn one. */
 static inline bool may_open_object(const struct nesting *n, const char *brace) {
-    if (n->objects == 0 || n->arrays > n->arrays_outside[n->objects])
-        return true;
     while (is_blank(brace[-1]))
         brace--;
+    if (n->objects == 0 || n->arrays > n->arrays_outside[n->objects])
+        return brace[-1] == '[' || brace[-1] == ',';
     return brace[-1] == ':' && n->arrays == n->arrays_outside[n->objects];
 }
 

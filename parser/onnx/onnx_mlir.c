@@ -27,7 +27,7 @@ struct node {
     uint32_t sites[USE_COUNT]; /* 1 + the index, once it is made */
     struct queue signatures, growths;
     uint32_t latest_signature;
-    bool has_memory_before;
+    bool has_memory_before, is_known, is_terminator;
     int64_t kilobytes_before;
 };
 
@@ -44,8 +44,8 @@ struct reading {
     struct buf scratch;
 
     span_list spans;
-    bool saw_before, saw_details;
-    int64_t timeline_end;
+    bool saw_start, saw_before, saw_details;
+    int64_t timeline_end, latest_elapsed;
 
     /* The run in hand. */
     size_t runs_ended, first_span;
@@ -80,13 +80,18 @@ static inline void emit(struct reading *r, const struct onnx_record *record, enu
 }
 
 /* A terminator has no `after`. */
-static bool is_terminator(const struct reading *r, uint32_t node) {
-    struct str op = onnx_op_of(interned(&r->node_ids, node));
-    return str_is(op, "onnx.Yield") || str_is(op, "onnx.Return");
+static inline bool is_terminator(struct reading *r, uint32_t id) {
+    struct node *node = vec_slot(&r->nodes, id);
+    if (!node->is_known) {
+        struct str op = onnx_op_of(interned(&r->node_ids, id));
+        node->is_terminator = str_is(op, "onnx.Yield") || str_is(op, "onnx.Return");
+        node->is_known = true;
+    }
+    return node->is_terminator;
 }
 
 static inline void flush_before(struct reading *r) {
-    if (r->before.node != 0 && !is_terminator(r, r->before.node))
+    if (r->before.node != 0)
         emit(r, &r->before, AS_PUSH, r->before.elapsed, 0);
     r->before.node = 0;
 }
@@ -106,7 +111,9 @@ static inline void take_perf(struct reading *r, const struct onnx_record *record
         vec_push(&r->trace->run_places, record->line);
     if (!record->after) {
         flush_before(r);
-        if (!r->saw_before && !is_terminator(r, record->node))
+        if (is_terminator(r, record->node))
+            return;
+        if (!r->saw_before)
             disown_spans(r);
         r->before = *record;
         return;
@@ -235,6 +242,12 @@ static void end_run(struct reading *r) {
 
 static void take(void *context, const struct onnx_record *record) {
     struct reading *r = context;
+    /* Without START lines, only the clock shows that the model was run again. */
+    if (record->kind == ONNX_PERF && !r->saw_start && record->delta >= 0) {
+        if (record->elapsed < r->latest_elapsed)
+            end_run(r);
+        r->latest_elapsed = record->elapsed;
+    }
     if (record->kind == ONNX_MEM || record->has_memory)
         take_memory(r, record);
     if (record->kind == ONNX_PERF) {
@@ -243,6 +256,7 @@ static void take(void *context, const struct onnx_record *record) {
         take_signature(r, record);
     } else if (record->kind == ONNX_START) {
         end_run(r);
+        r->saw_start = true;
         vec_push(&r->trace->run_places, record->line);
     } else if (record->kind != ONNX_MEM) {
         notes_add(&r->notes, interned(&r->node_ids, record->node), record);

@@ -115,7 +115,8 @@ static bool read_perf(struct str *fields, bool unfinished, struct onnx_record *r
 
 static bool read_mem(struct str *fields, bool unfinished, struct onnx_record *record) {
     record->has_memory = decimal_count(str_take_last_digits(fields), &record->kilobytes);
-    if (!record->has_memory && !str_starts(str_trim(str_split_last(fields, ',')), "error"))
+    if (!record->has_memory && !str_strip_suffix(fields, "error-failed-to-execute-ps") &&
+        !str_strip_suffix(fields, "error-unexpected-output-from-pipe"))
         return false;
     *fields = str_trim_end(*fields);
     str_strip_suffix(fields, ","); /* Windows leaves it out */

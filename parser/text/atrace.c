@@ -79,7 +79,7 @@ static bool take_line(void *context, const struct line *line, struct error *err)
     if (str_starts(line->text, "#") || !split_mark(line->text, &mark))
         return true;
     struct str name = mark.payload, phase = str_split(&name, '|');
-    if (phase.len != 1 || !memchr("BESF", phase.at[0], 4))
+    if (!str_among(phase, (const char *const[]){"B", "E", "S", "F", NULL}))
         return true;
     struct span marker = {.place = line->number};
     if (phase.at[0] == 'S' || phase.at[0] == 'F') /* PID|NAME|COOKIE is the id */
@@ -107,6 +107,8 @@ static enum verdict read_marks(struct source *src, struct trace *trace) {
         vec_each (site, &trace->sites)
             site->key[KEY_THREAD_NAME] = r.task_of_thread.at[site->key[KEY_THREAD]];
         match_tracks(trace, false);
+        if (trace->sites.len == 0)
+            trace->idle_because = "it holds no atrace markers";
     }
     intern_free(&r.identities);
     vec_free(&r.task_of_thread);

@@ -40,15 +40,18 @@ static bool take_date(struct str *text, int64_t *out) {
     return date.tm_mon == month; /* timegm() carries a day or month that does not exist */
 }
 
-static bool take_time(struct str *text, bool needs_colons, int64_t *out) {
-    int hours, minutes, seconds;
+/* After a date, ISO 8601 lets the colons and the seconds be left out. */
+static bool take_time(struct str *text, bool dated, int64_t *out) {
+    int hours, minutes, seconds = 0;
     size_t hour_digits = text->len > 1 && text->at[1] == ':' ? 1 : 2;
-    if (!take_field(text, hour_digits, 24, &hours) || (!take_any_of(text, ":") && needs_colons) ||
-        !take_field(text, 2, 59, &minutes) || (!take_any_of(text, ":") && needs_colons) ||
-        !take_field(text, 2, 60, &seconds))
+    if (!take_field(text, hour_digits, 24, &hours) || (!take_any_of(text, ":") && !dated) ||
+        !take_field(text, 2, 59, &minutes))
+        return false;
+    bool has_seconds = take_any_of(text, ":") || (dated && text->len > 0 && is_digit(text->at[0]));
+    if (has_seconds ? !take_field(text, 2, 60, &seconds) : !dated)
         return false;
     int64_t fraction = 0;
-    if (take_any_of(text, ".,")) {
+    if (has_seconds && take_any_of(text, ".,")) {
         struct str digits = str_take_digits(text);
         digits.len = MIN(digits.len, 10); /* one more than a nanosecond has, to round by */
         if (!decimal_read(digits, SCALE_S - (int)digits.len, &fraction))
@@ -79,7 +82,7 @@ bool clock_parse(struct str text, const int64_t *previous, int64_t *out) {
     bool dated = take_date(&after_date, &date);
     if (dated)
         text = after_date;
-    if (!take_time(&text, !dated, &time) || !read_zone(text, &zone))
+    if (!take_time(&text, dated, &time) || !read_zone(text, &zone))
         return false;
     *out = (dated ? date : 0) + time - zone;
     if (!dated && previous) {

@@ -5,19 +5,27 @@
 
 #define ORPHAN_WARNING "Cannot find the "
 
+/* One report. Its rows are the summaries from `first` up to those of the next. */
+struct printed {
+    size_t first;
+    bool is_merged;
+    double calls;
+    struct warnings warnings;
+};
+
 struct reading {
     struct trace *trace;
     struct buf prefix, scratch;
     struct warnings pending; /* the log's orphan warnings, which come before their report */
 
     /* With several threads a run prints a merged report, and then the same events by thread. */
-    bool merged_note, holding_merged;
-    size_t merged_start;
-    struct warnings merged_warnings;
+    bool merged_note; /* the next table is a merged one */
+    struct printed previous, current;
 
-    /* The table in hand. */
+    /* Of the current table. */
     enum scale scale;
-    bool in_table, has_split, has_ratio;
+    uint64_t last_line;
+    bool in_table, interrupted, has_threads, has_split, has_ratio;
     VEC(size_t) ancestors; /* the latest summary at each level of indentation */
 };
 
@@ -39,50 +47,68 @@ static void pass_on(struct reading *r, struct warnings *warnings) {
     warnings_free(warnings);
 }
 
-static void open_table(struct reading *r, struct str heading) {
-    if (r->holding_merged && !r->merged_note) {
-        r->trace->summaries.len = r->merged_start;
-        if (r->pending.of[WARN_ORPHAN_PUSH].count > 0 || r->pending.of[WARN_ORPHAN_POP].count > 0)
-            warnings_free(&r->merged_warnings);
+/* Of a merged report and the one by thread after it, keeps the second, unless that was cut. */
+static void close_table(struct reading *r, bool is_last) {
+    struct trace *trace = r->trace;
+    struct printed *merged = &r->previous, *by_thread = &r->current;
+    if (merged->is_merged && !by_thread->is_merged) {
+        if (is_last && by_thread->calls < merged->calls && !r->interrupted) {
+            trace_warn(trace, WARN_TRUNCATED, r->last_line,
+                       "the report by thread is cut, so the merged one is used");
+            trace->summaries.len = by_thread->first;
+        } else if (merged->first < by_thread->first) {
+            struct summary *rows = trace->summaries.at;
+            memmove(rows + merged->first, rows + by_thread->first,
+                    (trace->summaries.len - by_thread->first) * sizeof *rows);
+            trace->summaries.len -= by_thread->first - merged->first;
+        }
+        const struct warning *repeated = by_thread->warnings.of;
+        if (repeated[WARN_ORPHAN_PUSH].count > 0 || repeated[WARN_ORPHAN_POP].count > 0)
+            warnings_free(&merged->warnings);
     }
-    pass_on(r, &r->merged_warnings);
-    r->holding_merged = r->merged_note;
-    r->merged_note = false;
-    r->merged_start = r->trace->summaries.len;
-    warnings_merge(r->holding_merged ? &r->merged_warnings : &r->trace->warnings, &r->pending);
-    warnings_free(&r->pending);
+    pass_on(r, &r->previous.warnings);
+    r->previous = r->current;
+}
 
+static void open_table(struct reading *r, struct str heading) {
+    close_table(r, false);
+    r->current = (struct printed){r->trace->summaries.len, r->merged_note, 0, r->pending};
+    r->pending = (struct warnings){0};
+    r->merged_note = r->interrupted = r->has_threads = false;
     r->in_table = true;
     r->has_split = str_find(heading, "CPU Time") != NULL;
     r->has_ratio = str_ends(heading, "Ratio.");
     r->ancestors.len = 0;
 }
 
-/* "45.608800 (0.800000)". A full cell touches the one after it. */
-static bool take_split_cell(struct str *row, enum scale scale, int64_t *out) {
-    *row = str_trim_end(*row);
-    if (!str_ends(*row, ")"))
-        return false;
-    str_split_last(row, '(');
+/* A full cell touches the one after it, so a number may start right after a parenthesis. */
+static bool take_time(struct str *row, enum scale scale, int64_t *out) {
     struct str word = str_take_last_word(row), number = str_split_last(&word, ')');
     if (word.at)
         *row = str_range(row->at, number.at);
     return decimal_read(number, (int)scale, out) && *out >= 0;
 }
 
-static bool take_cells(const struct reading *r, struct str *row, struct measures *m) {
-    int64_t unused, *value = m->value;
-    int scale = (int)r->scale;
+/* "45.608800 (0.800000)" */
+static bool take_split_cell(struct str *row, enum scale scale, int64_t *out) {
+    if (!str_ends(str_trim_end(*row), ")"))
+        return false;
+    str_split_last(row, '(');
+    return take_time(row, scale, out);
+}
+
+static bool take_cells(const struct reading *r, struct str *row, struct measures *m,
+                       int64_t *mean) {
+    int64_t *value = m->value;
     m->known = BIT(MEASURE_CALLS) | BIT(MEASURE_TOTAL) | BIT(MEASURE_MIN) | BIT(MEASURE_MAX) |
                (r->has_split ? BIT(MEASURE_CPU) | BIT(MEASURE_GPU) : 0);
     if (r->has_ratio && str_is(str_take_last_word(row), "*"))
         str_take_last_word(row);
-    return table_take_number(row, scale, &unused) &&
-           table_take_number(row, scale, &value[MEASURE_MAX]) &&
-           table_take_number(row, scale, &value[MEASURE_MIN]) &&
+    return take_time(row, r->scale, mean) && take_time(row, r->scale, &value[MEASURE_MAX]) &&
+           take_time(row, r->scale, &value[MEASURE_MIN]) &&
            (!r->has_split || (take_split_cell(row, r->scale, &value[MEASURE_GPU]) &&
                               take_split_cell(row, r->scale, &value[MEASURE_CPU]))) &&
-           table_take_number(row, scale, &value[MEASURE_TOTAL]) &&
+           take_time(row, r->scale, &value[MEASURE_TOTAL]) &&
            table_take_count(row, &value[MEASURE_CALLS]) && value[MEASURE_MIN] <= value[MEASURE_MAX];
 }
 
@@ -104,14 +130,24 @@ static void adopt_child(struct reading *r, struct summary *parent, struct site *
 
 static bool read_row(struct reading *r, struct str row) {
     struct measures measures = {0};
-    if (!take_cells(r, &row, &measures) || str_trim(row).len == 0)
+    int64_t mean;
+    if (!take_cells(r, &row, &measures, &mean) || str_trim(row).len == 0)
         return false;
-    struct str name = str_trim(row), rest = name, thread = STR_NULL;
+    struct str name = str_trim(row), op = name;
+    struct str thread = str_strip_prefix(&op, "thread") ? str_take_digits(&op) : STR_NULL;
+    bool has_thread = thread.len > 0 && str_strip_prefix(&op, "::");
+    double calls = (double)measures.value[MEASURE_CALLS];
+    if ((r->interrupted || r->has_threads != has_thread) && r->ancestors.len > 0 &&
+        !table_agrees((double)measures.value[MEASURE_TOTAL] / MAX(calls, 1), (double)mean))
+        return false;
+    r->has_threads |= has_thread;
+    r->interrupted = false;
+    r->current.calls += calls;
+
     struct site site = {0};
     site_name(r->trace, &site, name);
-    if (str_strip_prefix(&rest, "thread") && (thread = str_take_digits(&rest)).len > 0 &&
-        str_strip_prefix(&rest, "::")) {
-        site_set(r->trace, &site, KEY_OP, rest);
+    if (has_thread) {
+        site_set(r->trace, &site, KEY_OP, op);
         site_set(r->trace, &site, KEY_THREAD, thread);
     }
     r->ancestors.len = MIN(r->ancestors.len, (size_t)(name.at - row.at) / 2);
@@ -139,17 +175,21 @@ static bool take_line(void *context, const struct line *line, struct error *err)
         r->merged_note = true;
     else if (unit && !scale_from_unit(str_take_last_word(&text), &r->scale))
         error_set(err, "unknown unit in '%.*s'", STR_BRIEF(line->text));
-    else if (row.len == 0 || str_find(row, "Profiling Report"))
-        r->in_table &= r->ancestors.len == 0 && row.len == 0;
-    else if (r->in_table && !read_row(r, row))
+    else if (str_find(row, "Profiling Report"))
+        r->in_table = false;
+    else if (row.len == 0)
+        r->interrupted = true;
+    else if (r->in_table && !read_row(r, row) && !r->interrupted)
         table_reject(r->trace, line, row, 4);
+    r->last_line = line->number;
     return !err->failed;
 }
 
 static enum verdict read_reports(struct source *src, struct trace *trace) {
     struct reading r = {.trace = trace, .scale = SCALE_MS};
     enum verdict verdict = table_read(src, trace, take_line, &r);
-    pass_on(&r, &r.merged_warnings);
+    close_table(&r, true);
+    pass_on(&r, &r.previous.warnings);
     pass_on(&r, &r.pending);
     vec_free(&r.prefix);
     vec_free(&r.scratch);

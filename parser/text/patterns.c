@@ -1,5 +1,6 @@
 #include "parser/text/patterns.h"
 
+#include "base/utf8.h"
 #include "parser/io/lines.h"
 #include "parser/match.h"
 #include "parser/text/clock.h"
@@ -17,9 +18,14 @@ struct reading {
     struct pattern patterns[PATTERN_COUNT];
     struct interner identities; /* numbers the sites */
     struct interner arg_names;
-    struct buf first_line;
+    struct buf first_line, mended;
     bool matched, has_time;
     int64_t latest_time;
+    struct {
+        bool has_time;
+        int64_t first, last;
+    } run, run_before; /* as the log has their times */
+    int64_t clock_shift;
     span_list untimed; /* laid end to end */
 };
 
@@ -77,6 +83,21 @@ static struct str group(const struct pattern *p, int number) {
     return number > 0 ? regex_group(&p->match, number) : STR_NULL;
 }
 
+/* If a run starts in the first half of the one before, the clock was reset: it goes after that. */
+static void follow_clock(struct reading *r, int64_t time, int64_t end) {
+    if (!r->run.has_time) {
+        if (r->run_before.has_time && time < r->run_before.first / 2 + r->latest_time / 2 &&
+            __builtin_add_overflow(r->clock_shift, r->run_before.last - MIN(time, 0),
+                                   &r->clock_shift))
+            error_set(r->trace->err, "the runs together last longer than can be counted");
+        r->run.has_time = true;
+        r->run.first = r->run.last = time;
+    }
+    r->run.last = MAX(r->run.last, MIN(end, DECIMAL_LIMIT - 1));
+    r->latest_time = time;
+    r->has_time = true;
+}
+
 /* These return NULL, or what is wrong with the line. */
 
 static const char *read_number(struct reading *r, const struct pattern *p, struct str text,
@@ -111,10 +132,11 @@ static const char *read_times(struct reading *r, const struct pattern *p, enum p
     if (!clock_parse(time, r->has_time ? &r->latest_time : NULL, &span->start) &&
         (fault = read_number(r, p, time, &span->start)))
         return fault;
-    r->has_time = true;
-    r->latest_time = span->start;
-    return !r->config->time_is_end || span_shift(span, -span->duration) ? NULL
-                                                                        : "it starts too early";
+    int64_t to_start = r->config->time_is_end ? -span->duration : 0;
+    follow_clock(r, span->start, span_end(span) + to_start);
+    return span_shift(span, to_start) && span_shift(span, r->clock_shift)
+               ? NULL
+               : "its time is out of range";
 }
 
 static uint32_t find_site(struct reading *r, const struct pattern *p, enum pattern_kind kind) {
@@ -160,14 +182,24 @@ static bool matches(struct reading *r, enum pattern_kind kind, struct str text) 
 
 static bool take_line(void *context, const struct line *line, struct error *err) {
     struct reading *r = context;
+    struct line valid = *line;
+    if (!utf8_is_valid(line->text)) { /* no pattern would match across a bad byte */
+        r->mended.len = 0;
+        utf8_add_valid(&r->mended, line->text);
+        valid.text = buf_str(&r->mended);
+    }
     if (r->first_line.len == 0)
-        buf_add(&r->first_line, line->text);
-    if (matches(r, PATTERN_RUN, line->text))
+        buf_add(&r->first_line, valid.text);
+    if (matches(r, PATTERN_RUN, valid.text)) {
         vec_push(&r->trace->run_places, line->number);
+        if (r->run.has_time)
+            r->run_before = r->run;
+        r->run.has_time = false;
+    }
     for (enum pattern_kind kind = 0; kind < PATTERN_RUN; kind++)
-        if (matches(r, kind, line->text)) {
+        if (matches(r, kind, valid.text)) {
             r->matched = true;
-            take_match(r, kind, line);
+            take_match(r, kind, &valid);
             break;
         }
     return !err->failed;
@@ -195,6 +227,7 @@ static enum verdict read_log(struct source *src, struct trace *trace) {
     intern_free(&r.identities);
     intern_free(&r.arg_names);
     vec_free(&r.first_line);
+    vec_free(&r.mended);
     return verdict;
 }
 

@@ -177,7 +177,8 @@ static bool read_row(struct reading *r, struct error *err) {
 
 static bool take_line(void *context, const struct line *line, struct error *err) {
     struct reading *r = context;
-    if (find_header(line->text))
+    bool ends_in_count = line->text.len > 0 && is_digit(str_end(line->text)[-1]);
+    if (find_header(line->text) && !(r->separator && ends_in_count))
         return read_header(r, line->text, err);
     if (!r->separator)
         return true;

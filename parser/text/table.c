@@ -1,5 +1,7 @@
 #include "parser/text/table.h"
 
+#include <math.h>
+
 struct reading {
     line_taker *take;
     void *context;
@@ -27,7 +29,7 @@ enum verdict table_read(struct source *src, struct trace *trace, line_taker *tak
     bool ok = lines_read(src, take_with_plain_spaces, &r, trace->err);
     vec_free(&r.text);
     if (trace->summaries.len == 0)
-        trace->idle_because = "it mentions a profiler's table, but holds no rows of one";
+        trace->idle_because = "it holds no rows of such a profiler's table";
     return ok ? READ_DONE : READ_FAILED;
 }
 
@@ -46,6 +48,10 @@ bool table_take_number(struct str *row, int scale, int64_t *out) {
 
 bool table_take_count(struct str *row, int64_t *out) {
     return decimal_count(str_take_last_word(row), out);
+}
+
+bool table_agrees(double nanoseconds, double other) {
+    return fabs(nanoseconds - other) <= 1 + other / 1000;
 }
 
 bool table_is_rule(struct str text, char c) {

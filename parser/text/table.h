@@ -18,6 +18,10 @@ bool table_find_heading(struct str text, const char *heading, struct buf *prefix
 bool table_take_number(struct str *row, int scale, int64_t *out);
 bool table_take_count(struct str *row, int64_t *out);
 
+/* Whether two printed times agree, rounding aside. Where the program's other output may have
+ * resumed, that tells a row from a line that merely ends in as many numbers. */
+bool table_agrees(double nanoseconds, double other);
+
 /* Whether the text is `c` repeated, with any blanks. */
 bool table_is_rule(struct str text, char c);
 

@@ -48,6 +48,9 @@ class Diff(Case):
         self.refuses(["diff", BEFORE, cut, "--gate"], "NEW is truncated")
         self.opstat(cut, "-o", self.tmp / "cut.json")
         self.refuses(["diff", self.tmp / "cut.json", BEFORE, "--gate"], "BASE is truncated")
+        self.file((DATA / AFTER).read_bytes(), "side/a")
+        self.file((DATA / CNN).read_bytes()[:30], "side/b")
+        self.refuses(["diff", BEFORE, self.tmp / "side", "--gate"], "NEW is truncated")
         self.refuses(["diff", BEFORE, self.file("[]"), "--gate"], "NEW has no selected spans")
 
     def test_a_different_setup_is_named(self):
@@ -92,6 +95,17 @@ class Saved(Case):
         text = self.save(CNN).read_text()
         self.refuses([self.file(text.replace("opstat/1", "opstat/2"))], "opstat/2")
         self.refuses([self.file(text[:900])], "cut or damaged")
+
+    def test_what_a_report_lacks_is_not_zero(self):
+        saved = self.save(CNN, "-c", "self")
+        self.assertIsNone(self.report(saved).table()["spans"])
+        self.refuses(["diff", CNN, saved, "--metric", "total"], "lacks the time")
+
+    def test_its_filters_are_not_forgotten(self):
+        saved = self.save(BEFORE, "--by", "op,file,run", "-x", "Conv")
+        again = self.save(saved, "--by", "op,file,run", name="again.json")
+        self.assertIn("""filtered by: 'nothing' in BASE, but '--exclude ["Conv"]' in NEW""", self.opstat("diff", BEFORE, again).stderr)
+        self.assertEqual(self.report("diff", BEFORE, saved, "-x", "Conv").warnings, {})
 
     def test_a_report_of_version_1_opens(self):
         saved = json.loads((DATA / "saved/report-1.json").read_text())

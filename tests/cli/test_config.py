@@ -28,6 +28,11 @@ class Logs(Case):
         report = self.report(self.file("a took 5\nb took 3\n"), "--config", config, "--by", "op,parent")
         self.assertEqual(report.column("self_ns"), {("a", None): 5000000, ("b", None): 3000000})
 
+    def test_a_clock_that_restarts_with_each_run_and_a_byte_that_is_not_utf8(self):
+        config = self.file(r"log: {unit: us, run: '^go', push: '^(?<time>\d+) in (?<op>.+)$', pop: '^(?<time>\d+) out'}", "c.yaml")
+        report = self.report(self.file(b"go\n0 in caf\xe9\n10 out\ngo\n1 in caf\xe9\n21 out\n"), "--config", config, "-b", "op,run")
+        self.assertEqual(report.column("self_ns"), {("caf\ufffd", 1): 10000, ("caf\ufffd", 2): 20000})
+
     def test_a_number_needs_a_unit(self):
         config = self.file("log: {span: '(?<op>\\w+) took (?<duration>\\d+)'}", "c.yaml")
         self.refuses([self.file("a took 5\n"), "--config", config], "line 1", "unit")
@@ -48,6 +53,10 @@ class Settings(Case):
                          {"aten::mm": 2, "aten::copy_": 2})
         self.assertEqual(self.report("diff", RANK, RANK, "--config", config)["gate"]["passed"], True)
 
+    def test_an_extension_wins_over_a_default_format(self):
+        self.opstat(RANK, "--config", self.file("defaults: {format: csv}"), "-o", self.tmp / "r.json")
+        self.assertTrue((self.tmp / "r.json").read_text().startswith("{"))
+
     def test_a_saved_report_is_not_renamed_twice(self):
         config = self.file("rename: [{match: '^(.*)mm$', to: 'x_${1}mm'}]", "c.yaml")
         self.opstat(CNN, "--config", config, "-o", self.tmp / "saved.json")
@@ -60,7 +69,7 @@ class Settings(Case):
                             ("log: {push: '(?<op>.)(?<time>.)'}", "both push and pop"), ("log: [1]", "expected fields"),
                             ("rename: [{match: a, to: $1}]", "group"), ("rename: [{match: a}]", "both match and to"),
                             ("budgets: [{op: a, column: avg, max: 2}]", "unit"), ("budgets: [{op: a}]", "column"),
-                            ("defaults: {top: 1, top: 2}", "twice"), ("log: }", "not valid YAML")):
+                            ("defaults: {alpha: 2}", "from 0 to 1"), ("defaults: {top: 1, top: 2}", "twice"), ("log: }", "not valid YAML")):
             with self.subTest(text):
                 self.refuses([CNN, "--config", self.file("# first\n\n" + text, "c.yaml")], "c.yaml: line 3", piece)
 

@@ -42,6 +42,27 @@ class Repair(Case):
         report = self.report(self.file("job 17 started\n" + (DATA / RANK).read_text()))
         self.assertEqual((report["tables"], report.warnings), (self.report(RANK)["tables"], {"bad_event": 1}))
 
+    def test_reading_resumes_whatever_key_comes_first(self):
+        events = [json.dumps({"tts": 1, **span(name, 2 * i, 1)}) for i, name in enumerate("abc")]
+        report = self.report(self.file("[%s x}, %s, %s]" % (events[0][:-1], *events[1:])))
+        self.assertEqual((list(report.column("count")), report.warnings), (["b", "c"], {"bad_event": 1}))
+
+    def test_the_brackets_of_many_torn_events_are_no_deep_nesting(self):
+        for tear in ("[1", "[1,", "["):
+            text = "[" + ('{"ph":"X","args":{"k":%s\n%s,' % (tear, json.dumps(span("a", 0, 0)))) * 700 + "{}]"
+            report = self.report(self.file(text))
+            self.assertEqual((report.column("count"), report.warnings), ({"a": 700}, {"bad_event": 700}))
+
+    def test_only_a_cut_file_is_truncated(self):
+        event = json.dumps(span("a", 0, 1))
+        for text, warnings in (('{"traceEvents":[%s,\0\0' % event, {"bad_event": 1, "truncated": 1}),
+                               ("[%s,\nKilled\n" % event, {"bad_event": 1, "truncated": 1}), (f"hello\n[{event}]", {"bad_event": 1}),
+                               ('{"name":"a"b","ph":"X","ts":5,"dur":1}\n' + event, {"repaired": 1}),
+                               (event.replace("name", "n\\u0061me"), {})):
+            with self.subTest(text):
+                report = self.report(self.file(text))
+                self.assertEqual((report.column("count")["a"], report.warnings), (1, warnings))
+
     def test_gzip_that_is_cut_or_corrupt(self):
         packed = (DATA / CNN).read_bytes()
         for data, cause, whole in ((packed[:9000], "cut short", False), (packed[:-3], "cut short", True),
@@ -73,6 +94,7 @@ class AsPeopleSave(Case):
             for how, content in (
                     ("time", "".join(f"2026-03-12T09:14:{i % 60:02}.{i}Z {line}\n" for i, line in enumerate(lines))),
                     ("rank", "".join(f"[rank0]: {line}\n" for line in lines)),
+                    ("id", "".join(f"[w-{i * 7:x}] {line}\n" for i, line in enumerate(lines))),
                     ("colour", "".join(f"\x1b[1;32m{line}\x1b[0m\n" for line in lines)),
                     ("chatter", '{"lr": 0.1}\n' + "step 5, loss 0.3\n" * 9000 + "\n".join(lines) + "\ndone\n")):
                 with self.subTest(f"{sample}, {how}"):

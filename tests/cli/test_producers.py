@@ -69,6 +69,12 @@ class Traces(Case):
         self.assertIn("conv2d[1.005 ms]", self.report(trace, "--by", "name").column("count"))
         self.assertEqual(self.report("paddle/timeline.json").column("total_ns")["mul"], 1425000)
 
+    def test_a_paddle_timeline_that_is_named_too_late(self):
+        name = {"ph": "M", "name": "process_name", "pid": 1, "args": {"name": "trainer:cpu:block:0"}}
+        trace = self.file([span("mul", 10 * i, 5, cat="Op") for i in range(3000)] + [name])
+        self.refuses([trace], "--input-format paddle-timeline")
+        self.assertEqual(self.report(trace, "--input-format", "paddle-timeline").column("total_ns"), {"mul": 15000})
+
     def test_atrace_as_text_and_in_both_kinds_of_page(self):
         text = (DATA / "atrace/infer.txt").read_text()
         viewer = "<script>/* parses tracing_mark_write: lines */</script>\n" * 3000
@@ -100,6 +106,32 @@ class Tables(Case):
         self.assertEqual(report.column("gpu_ns")["GpuMemcpySync:GPU->CPU", "0"], 6841320)
         self.assertEqual(report.column("cpu_ns")["lookup_table", "2"], 137016037000)
         self.assertEqual(report.warnings, {"orphan_push": 1})
+
+    def test_paddle_rows_are_told_from_other_output(self):
+        log = ("---->  Profiling Report  <----\nEvent  Calls  Total  CPU Time (Ratio)  GPU Time (Ratio)  Min.  Max.  Ave.  Ratio.\n"
+               "thread0::a  1000  137017  1.000000 (0.000007)  137016.037000 (0.999993)0.35  200  137.017  1\n\n"
+               "step 10 100 1 (1) 1 (1) 0.1 0.9 0.5 0.3\nthread0::b  2  4  4 (1)  0 (0)  1  3  2  0.1\n")
+        report = self.report(self.file(log))
+        self.assertEqual((report.column("min_ns"), report.warnings), ({"a": 350000, "b": 1000000}, {}))
+
+    def test_a_cut_report_by_thread_gives_way_to_the_merged_one(self):
+        text = (DATA / "paddle/report.log").read_text()
+        report = self.report(self.file(text[:text.index("thread2::matmul")]))
+        self.assertEqual((report.column("count")["matmul"], report.warnings), (800, {"orphan_push": 1, "truncated": 1}))
+
+    def test_cgt_rows_after_a_gap_count_and_other_output_does_not(self):
+        lines = (DATA / "cgt/stats.txt").read_text().splitlines()
+        totals = self.report(self.file("\n".join([*lines[:10], "...", lines[12], "", "epoch 3 0.5 0.2 0.9\n"]))).column("total_ns")
+        self.assertEqual(list(totals), ["Mul22{N,N}", "...", "Alloc{dtype=f4,ndim=2}"])
+        self.assertAlmostEqual(sum(totals.values()), 2.7715e9 / 0.533741, delta=1)
+
+    def test_a_stan_name_may_look_like_the_header(self):
+        text = (DATA / "stan/chain-1.csv").read_text().replace("priors", "forward autodiff chain thread")
+        self.assertEqual(self.report(self.file(text)).column("count")["forward autodiff chain thread"], 3564)
+
+    def test_the_wrong_format_is_an_error(self):
+        for name in ("stan", "onnx-mlir", "atrace", "cgt", "opstat"):
+            self.refuses([RANK, "--input-format", name], RANK)
 
     def test_mxnet_dumps(self):
         report = self.report("mxnet/dumps.txt", "--scope", "all", "--by", "op,category")
@@ -145,6 +177,18 @@ class OnnxMlir(Case):
         report = self.report(self.file(log), "--by", "node,shape", "-c", "+bytes")
         rows = [(row["node"], row["shape"], row["total_ns"], row["memory"], row["bytes"]) for row in report.table()["rows"]]
         self.assertEqual(rows, [("a,b", "[8], []", 110000, -1024, 66), ("a,b", "[2], []", 1000, 3072, 9)])
+
+    def test_without_start_a_clock_that_restarts_loses_no_time(self):
+        for once in (perf("Add", "after", 5, 5) + perf("Mul", "after", 3, 8),
+                     perf("Add", "before", 0, 0) + perf("Add", "after", 8, 8)):
+            report = self.report(self.file(once * 2))
+            self.assertEqual((report.table()["self_ns"], report["inputs"][0]["runs"]), (16000, 1))
+
+    def test_terminators_and_failed_measurements(self):
+        log = perf("Add", "before", 0, 0) + perf("Yield", "before", 1, 1) + perf("Add", "after", 2, 3)
+        log += "==MEM-REPORT==, onnx.Add, n, aftererror-failed-to-execute-ps\n" + perf("Return", "before", 0, 3)
+        report = self.report(self.file(log))
+        self.assertEqual((report.column("total_ns"), report.warnings), ({"onnx.Add": 3000}, {}))
 
     def test_the_old_layout(self):
         log = ("#  0) after op=   Conv Time elapsed: 0.360213 accumulated: 0.370602 VMem: 1566 (model/conv 1)\n"

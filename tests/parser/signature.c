@@ -36,6 +36,8 @@ static const char *const bases[][2] = {
     {"ncclKernel_Sum(ncclWorkElem)", "ncclKernel_Sum"},
     {"Memcpy DtoD (Device -> Device)", "Memcpy DtoD (Device -> Device)"},
     {"<built-in method mm>", "<built-in method mm>"},
+    {"f.py(1): <lambda>", "f.py(1): <lambda>"},
+    {"gemm<float, 4>", "gemm"},
     {"fusion.12", "fusion"},
     {"onnx.Add", "onnx.Add"},
 };
