@@ -88,6 +88,10 @@ static size_t zstd_produce(struct stream *s, char *to, size_t size) {
         switch (ZSTD_getErrorCode(status)) {
         case ZSTD_error_no_error: break;
         case ZSTD_error_memory_allocation: mem_exhausted();
+        case ZSTD_error_frameParameter_windowTooLarge: /* six bytes could claim gigabytes */
+            error_set(&s->trouble->failure, "its zstd window is over the limit of 128 MiB; "
+                                            "pipe it in: zstd -dc --long=31 FILE | opstat -");
+            return 0;
         case ZSTD_error_checksum_wrong:
             return give_up(s, out.pos, "the zstd checksum is wrong, so any of it may be corrupt");
         default: return give_up(s, out.pos, "the zstd stream is corrupt");
@@ -110,7 +114,6 @@ static void zstd_open(struct stream *s) {
     struct zstd *z = s->state = mem_alloc(1, sizeof *z);
     z->context = mem_check(ZSTD_createDCtx());
     z->between_frames = true;
-    ZSTD_DCtx_setParameter(z->context, ZSTD_d_windowLogMax, 31); /* for zstd --long */
     s->produce = zstd_produce;
     s->close = zstd_close;
 }

@@ -158,6 +158,9 @@ class Limits(Case):
                              (perf("Add", "after", 1, 1, "n" * 2 * MIB), ["line 1", "1 MiB"])):
             self.refuses(["-", "-j1"], *pieces, stdin=gzip.compress(text.encode(), 1), **capped(400))
 
+    def test_a_zstd_header_cannot_claim_gigabytes(self):
+        self.refuses(["fuzz/yaml-zstd-window"], "128 MiB", **capped(100))
+
     def test_a_skipped_value_has_no_limit(self):
         text = '{"dump": ["%s"], "traceEvents": [%s]}' % ('x\\"' * 30 * MIB, json.dumps(span("a", 0, 1)))
         self.assertEqual(self.report("-", "-j1", stdin=text.encode(), **capped(60)).column("count"), {"a": 1})

@@ -27,7 +27,7 @@ static void try_reader(struct str input, const char *input_option) {
     };
     const char *const *query = queries[input.len % ARRAY_LEN(queries)];
     const char *const *options = WORDS(input_option, "--scope=all", query[0], query[1], query[2]);
-    char *whole = run_on(input, options, (struct read_tuning){0});
+    char *whole = run_on(input, options, (struct read_tuning){.chunk_size = input.len + 1});
     char *pieces = run_on(
         input, options, (struct read_tuning){.chunk_size = 37 + input.len % 300, .portable = true});
     if (!str_starts(str_of(whole), "error: ")) {
