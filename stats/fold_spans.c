@@ -1,17 +1,10 @@
 /* The spans of a trace, into groups: one walk along each track, the host's first. */
 #include "stats/busy.h"
 #include "stats/fold.h"
+#include "stats/launches.h"
 #include "stats/nesting.h"
 #include "stats/runs.h"
 #include "stats/samples.h"
-
-/* What a span hands down to those inside it, and a launch call to its device spans. */
-struct lineage {
-    uint32_t op, path;
-    uint32_t op_site, annotation_site; /* the innermost of each: 1 + a site, or 0 */
-    uint32_t run;
-    bool under; /* it or an ancestor matches --under */
-};
 
 struct walk {
     struct trace *trace;
@@ -24,8 +17,7 @@ struct walk {
     struct runs runs;
     struct nesting nesting;
     VEC(struct lineage) ancestors; /* by depth */
-    struct interner correlations;
-    VEC(struct lineage) launches;
+    struct launches launches;
     VEC(struct outer) outers; /* by op */
     struct busy busy;
 };
@@ -40,33 +32,16 @@ static bool has_correlation(const struct walk *w, const struct span *span) {
     return span->side != 0 && w->trace->side_meaning == SIDE_CORRELATION;
 }
 
-static const struct lineage *find_launch(const struct walk *w, const struct span *span) {
-    if (!has_correlation(w, span))
-        return NULL;
-    int64_t correlation = trace_side(w->trace, span);
-    uint32_t id = intern_find(&w->correlations, BYTES_OF(correlation));
-    return id != 0 ? &w->launches.at[id - 1] : NULL;
-}
-
-static void remember_launch(struct walk *w, const struct span *span, const struct lineage *own) {
-    int64_t correlation = trace_side(w->trace, span);
-    if (intern(&w->correlations, BYTES_OF(correlation)) > w->launches.len)
-        vec_push(&w->launches, *own);
-}
-
-static struct lineage descend(struct walk *w, const struct lineage *above,
-                              const struct span *span) {
+/* Turns a copy of the lineage above a span into its own. */
+static inline void descend(struct walk *w, struct lineage *own, const struct span *span) {
     const struct site *site = &w->trace->sites.at[span->site];
-    struct lineage own = above ? *above : (struct lineage){0};
-    own.op = site->key[KEY_OP];
+    own->op = site->key[KEY_OP];
     if (w->needs_paths)
-        own.path = call_tree_child(&w->tally->tree, own.path, own.op);
-    if (site->launches)
-        own.op_site = span->site + 1;
-    if (site->annotates)
-        own.annotation_site = span->site + 1;
-    own.under = own.under || (w->query->under && grouper_matches_under(w->grouper, own.op));
-    return own;
+        own->path = call_tree_child(&w->tally->tree, own->path, own->op);
+    own->op_site = site->launches ? span->site + 1 : own->op_site;
+    own->annotation_site = site->annotates ? span->site + 1 : own->annotation_site;
+    if (w->query->under && !own->under)
+        own->under = grouper_matches_under(w->grouper, own->op);
 }
 
 /* Completes `setting`, whose run is the span's own. Returns whether --under admits the span. */
@@ -77,15 +52,18 @@ static bool trace_lineage(struct walk *w, const struct track *track, const struc
     const struct lineage *above = depth > 0 ? own - 1 : NULL;
     if (above) {
         setting->parent = above->op;
-    } else if (track->scope == SCOPE_DEVICE && (above = find_launch(w, span))) {
+    } else if (track->scope == SCOPE_DEVICE && has_correlation(w, span) &&
+               (above = launches_find(&w->launches, trace_side(w->trace, span)))) {
         setting->launcher = above->op_site != 0 ? above->op_site : above->annotation_site;
         setting->run = above->run;
     }
-    *own = merged && above ? *above : descend(w, above, span);
+    *own = above ? *above : (struct lineage){0};
+    if (!merged)
+        descend(w, own, span);
     own->run = setting->run;
     setting->path = own->path;
     if (track->scope == SCOPE_HOST && has_correlation(w, span))
-        remember_launch(w, span, own);
+        launches_add(&w->launches, trace_side(w->trace, span), own);
     return own->under || !w->query->under;
 }
 
@@ -221,7 +199,6 @@ void fold_spans(struct trace *trace, struct grouper *grouper) {
     runs_free(&w.runs);
     nesting_free(&w.nesting);
     vec_free(&w.ancestors);
-    intern_free(&w.correlations);
-    vec_free(&w.launches);
+    launches_free(&w.launches);
     vec_free(&w.outers);
 }

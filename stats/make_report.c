@@ -1,5 +1,7 @@
 #include "stats/make_report.h"
 
+#include "stats/samples.h"
+
 typedef VEC(double) double_list;
 
 struct node {
@@ -171,8 +173,30 @@ static bool read_file(struct builder *b, const char *path, bool counts_lines, bo
     return ok;
 }
 
-static int ascending(const void *a, const void *b) {
-    return ORDER(*(const double *)a, *(const double *)b);
+/* Moves the values below `pivot`, or also those equal to it, to the front. Returns how many. */
+static size_t partition(double *values, size_t count, double pivot, bool with_equal) {
+    size_t front = 0;
+    for (size_t i = 0; i < count; i++) { /* without a branch, which would be guessed wrong */
+        double value = values[i];
+        values[i] = values[front];
+        values[front] = value;
+        front += with_equal ? value <= pivot : value < pivot;
+    }
+    return front;
+}
+
+/* Puts in order what belongs in [from, to). With qsort() this took a third of the whole time. */
+static void sort_inner(double *values, size_t count, ptrdiff_t from, ptrdiff_t to) {
+    for (uint64_t scatter = count; count > 1 && to > 0 && from < (ptrdiff_t)count;) {
+        double pivot = values[scatter_next(&scatter, count)];
+        size_t below = partition(values, count, pivot, false);
+        size_t done = below > 0 ? below : partition(values, count, pivot, true);
+        sort_inner(values, below, from, to);
+        values += done;
+        count -= done;
+        from -= (ptrdiff_t)done;
+        to -= (ptrdiff_t)done;
+    }
 }
 
 static double combine_runs(const struct builder *b, double_list *by_run) {
@@ -180,9 +204,10 @@ static double combine_runs(const struct builder *b, double_list *by_run) {
     vec_extend(by_run, report->runs); /* a run without the node counts as 0 */
     double *values = by_run->at + b->settings->warmup;
     size_t count = report->runs - b->settings->warmup;
-    if (report->runs_kept < count)
-        qsort(values, count, sizeof *values, ascending);
-    double sum = pairwise_sum(values + (count - report->runs_kept) / 2, report->runs_kept);
+    ptrdiff_t dropped = (ptrdiff_t)(count - report->runs_kept) / 2;
+    if (dropped > 0)
+        sort_inner(values, count, dropped, (ptrdiff_t)count - dropped);
+    double sum = pairwise_sum(values + dropped, report->runs_kept);
     return b->settings->reporting == MR_SUM ? sum : sum / (double)report->runs_kept;
 }
 

@@ -11,6 +11,7 @@ sources += files(
   'gather.c',
   'grouper.c',
   'keys.c',
+  'launches.c',
   'make_report.c',
   'nesting.c',
   'query.c',

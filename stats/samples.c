@@ -31,13 +31,12 @@ double samples_inner_mean(int64_t *values, size_t count) {
     return trimmed_mean(values, count, count / 4);
 }
 
-/* Hoare's selection. Pivots are scattered, since traces are periodic. */
+/* Hoare's selection. */
 int64_t samples_percentile(int64_t *values, size_t count, unsigned percent) {
     ptrdiff_t wanted = (ptrdiff_t)((count * percent + 99) / 100) - 1;
     ptrdiff_t low = 0, high = (ptrdiff_t)count - 1;
     for (uint64_t scatter = 1; low < high;) {
-        scatter = scatter * UINT64_C(6364136223846793005) + 1;
-        int64_t pivot = values[low + (ptrdiff_t)((scatter >> 16) % (uint64_t)(high - low + 1))];
+        int64_t pivot = values[low + (ptrdiff_t)scatter_next(&scatter, (size_t)(high - low + 1))];
         ptrdiff_t up = low, down = high;
         while (up <= down) {
             while (values[up] < pivot)

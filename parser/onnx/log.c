@@ -14,7 +14,10 @@ struct batch {
     bool ends_unfinished;
     struct arena arena;
     struct interner nodes;
-    VEC(uint32_t) resolved; /* the log's number for each of `nodes`, or 0 */
+    bool has_nameless; /* among `nodes` */
+    uint32_t latest_node;
+    VEC(uint32_t) next_nodes; /* the one that last followed each */
+    VEC(uint32_t) resolved;   /* the log's number for each of `nodes`, or 0 */
 };
 
 struct reading {
@@ -27,28 +30,48 @@ struct reading {
     struct buf info_prefix;
 };
 
+/* Lines come in the same order in every run, so the node that is next is nearly always known. */
+static inline uint32_t find_node(struct batch *batch, struct str node) {
+    uint32_t latest = batch->latest_node, *next = vec_slot(&batch->next_nodes, latest);
+    if (str_equal(node, interned(&batch->nodes, latest))) /* an `after` repeats its `before` */
+        return latest;
+    if (!str_equal(node, interned(&batch->nodes, *next)))
+        *next = intern_find(&batch->nodes, node);
+    return batch->latest_node = *next;
+}
+
+static inline void parse_line(struct batch *batch, unsigned wanted, struct line *line) {
+    struct str node;
+    vec_reserve(&batch->records, 1);
+    struct onnx_record *usual = &batch->records.at[batch->records.len];
+    if (wanted & BIT(ONNX_PERF) && !batch->has_nameless &&
+        onnx_glance_at_perf(line, usual, &node) && (usual->node = find_node(batch, node)) != 0) {
+        batch->records.len++;
+        return;
+    }
+    while (line->text.len > 0) {
+        vec_reserve(&batch->records, 1);
+        struct onnx_record *record = &batch->records.at[batch->records.len];
+        onnx_take_record(line, wanted, record, &node, &batch->arena);
+        if (node.at) {
+            record->node = intern(&batch->nodes, node);
+            batch->has_nameless |= !onnx_name_of(node).at;
+        }
+        batch->records.len += record->kind != ONNX_UNWANTED;
+    }
+}
+
 static struct line_splitter parse(struct batch *batch, unsigned wanted, struct window *w) {
     batch->records.len = 0;
     arena_free(&batch->arena);
     if (intern_count(&batch->nodes) > MAX_REMEMBERED) {
         intern_free(&batch->nodes);
-        batch->resolved.len = 0;
+        batch->resolved.len = batch->next_nodes.len = batch->latest_node = 0;
     }
     struct line_splitter splitter = lines_split(w, 0, &batch->arena);
     struct line line = {0};
-    struct str node, previous = STR_NULL;
-    uint32_t previous_id = 0;
     while (lines_next(&splitter, &line))
-        while (line.text.len > 0) {
-            vec_reserve(&batch->records, 1);
-            struct onnx_record *record = &batch->records.at[batch->records.len++];
-            onnx_take_record(&line, wanted, record, &node, &batch->arena);
-            if (node.at && !str_equal(node, previous)) { /* an `after` repeats its `before` */
-                previous = node;
-                previous_id = intern(&batch->nodes, node);
-            }
-            record->node = node.at ? previous_id : 0;
-        }
+        parse_line(batch, wanted, &line);
     batch->lines = splitter.number;
     batch->ends_unfinished = line.unfinished;
     return splitter;
@@ -69,7 +92,7 @@ static void add_info_line(struct reading *r, struct str text) {
 
 static void gather_info(struct reading *r, const struct onnx_record *record) {
     struct str text = record->details;
-    if (record->kind == ONNX_OTHER && !onnx_find_record(text)) {
+    if (record->kind == ONNX_OTHER) {
         buf_putc(&r->log->info, '\n');
         add_info_line(r, line_without_prefix(text, buf_str(&r->info_prefix)));
     } else if (record->kind == ONNX_INFO && !r->info_seen) {
@@ -137,6 +160,7 @@ static void release(void *untyped_batch) {
     vec_free(&batch->records);
     arena_free(&batch->arena);
     intern_free(&batch->nodes);
+    vec_free(&batch->next_nodes);
     vec_free(&batch->resolved);
 }
 

@@ -25,6 +25,9 @@ static const struct marker {
 };
 
 static inline const struct marker *marker_at(struct str text) {
+    if (str_starts(text,
+                   "==SIG-REPORT==")) /* the most frequent here; as a constant it is quicker */
+        return &markers[1];
     for (const struct marker *m = markers; m < markers + ARRAY_LEN(markers); m++)
         if (text.len >= m->text.len && text.at[2] == m->text.at[2] &&
             memcmp(text.at, m->text.at, m->text.len) == 0)
@@ -108,7 +111,8 @@ static bool ends_in_whole_time(struct str text) {
     return str_take_last_digits(&text).len >= DECIMALS && str_ends(text, ".");
 }
 
-static bool read_perf(struct str *fields, bool unfinished, struct onnx_record *record) {
+static ALWAYS_INLINE bool read_perf(struct str *fields, bool unfinished,
+                                    struct onnx_record *record) {
     return (!unfinished || ends_in_whole_time(*fields)) && take_seconds(fields, &record->elapsed) &&
            take_seconds(fields, &record->delta) && take_phase(fields, record);
 }
@@ -261,10 +265,21 @@ void onnx_take_record(struct line *line, unsigned wanted, struct onnx_record *re
     line->text.len = 0;
     if (marker->kind == ONNX_START || marker->kind == ONNX_INFO)
         record->kind = marker->kind;
-    else if ((wanted & 1U << marker->kind || line->unfinished) && !str_ends(fields, "(no tensors)"))
+    else if (!(wanted & 1U << marker->kind || line->unfinished) || str_ends(fields, "(no tensors)"))
+        record->kind = ONNX_UNWANTED;
+    else
         record->kind = read_fields(marker, fields, line->unfinished, record, node, arena)
                            ? marker->kind
                            : ONNX_CUT;
+}
+
+bool onnx_glance_at_perf(const struct line *line, struct onnx_record *record, struct str *node) {
+    *node = line->text;
+    *record = (struct onnx_record){.kind = ONNX_PERF, .line = line->number};
+    if (!str_strip_prefix(node, "==PERF-REPORT==, ") || !read_perf(node, line->unfinished, record))
+        return false;
+    record->details = str_range(record->details.at, str_end(line->text));
+    return true;
 }
 
 const char *onnx_find_record(struct str text) {

@@ -13,6 +13,7 @@ enum onnx_kind {
     ONNX_SIMD,
     ONNX_PAR,
     ONNX_NNPA,
+    ONNX_UNWANTED,
     ONNX_CUT,   /* starts as a record, but is not whole */
     ONNX_OTHER, /* the program's own output, or the rest of an INFO */
 };
@@ -30,10 +31,14 @@ struct onnx_record {
 };
 
 /* Takes the first record off `line->text`, which is not empty; a torn one may have another after
- * it. Records of a kind that is not among the `wanted` bits come back as ONNX_OTHER.
+ * it. Records of a kind that is not among the `wanted` bits come back as ONNX_UNWANTED.
  * `*node` becomes "OP, NODE", or STR_NULL. Text that has to be rearranged goes in `arena`. */
 void onnx_take_record(struct line *line, unsigned wanted, struct onnx_record *record,
                       struct str *node, struct arena *arena);
+
+/* A quicker way for the usual PERF line, which does not look into `*node`. It gives the same record
+ * if that text is a node with a name that onnx_take_record() has given before. */
+bool onnx_glance_at_perf(const struct line *line, struct onnx_record *record, struct str *node);
 
 /* Splits "OP, NODE". The node is STR_NULL in an old log that has none. */
 struct str onnx_op_of(struct str node);
