@@ -41,6 +41,10 @@ def medians(commands: Sequence[Command], rounds: int, runs: int = 3) -> list[flo
     return [statistics.median(each) for each in times]
 
 
+def milliseconds(seconds: float) -> str:
+    return f"{seconds * 1e3:,.{int(seconds < 0.01)}f}"
+
+
 def peak_and_spans(*args: object) -> tuple[float, int]:
     done = subprocess.run(list(map(str, ["time", "-f", "%M", OPSTAT, "-q", "--format=json", *args])), check=True,
                           capture_output=True, text=True)
@@ -60,9 +64,9 @@ class Bench:
 
     def compare(self, work: str, ours: float, peer: str, theirs: float, faster: Optional[float] = None,
                 within: Optional[float] = None) -> None:
-        ratio = f"{theirs / ours:.1f}x as fast" if within is None else f"{ours / theirs:.2f}x the time"
+        ratio = f"{theirs / ours:.1f}x as fast" if within is None and ours <= theirs else f"{ours / theirs:.2f}x the time"
         target = f"{faster:g}x" if faster else f"at most {within:g}x" if within else ""
-        self.row(work, f"{ours * 1e3:.3g}" if ours < 1 else f"{ours * 1e3:.0f}", peer, f"{theirs * 1e3:.{int(theirs < 0.01)}f}", ratio, target,
+        self.row(work, milliseconds(ours), peer, milliseconds(theirs), ratio, target,
                  met=(not faster or theirs >= faster * ours) and (not within or ours <= within * theirs))
 
     def trace(self, name: str, path: Path, groupings: Sequence[str]) -> None:
@@ -131,7 +135,8 @@ class Bench:
             ("`make-report`, one node a million times", inputs.one_node, 10**6, ["make-report", "-r"], 20)]
         for name, make, size, words, most in works:
             tenth, whole = medians([[OPSTAT, *words, make(size // 10)], [OPSTAT, *words, make(size)]], self.rounds)
-            self.row(name, f"{tenth * 1e3:.0f}", f"{whole * 1e3:.0f}", f"{whole / tenth:.1f}x", f"at most {most}x", met=whole <= most * tenth)
+            self.row(name, milliseconds(tenth), milliseconds(whole), f"{whole / tenth:.1f}x", f"at most {most}x",
+                     met=whole <= most * tenth)
 
 
 def describe_machine() -> None:
@@ -148,7 +153,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
     parser.add_argument("--gpu", type=Path, metavar="TRACE", help="a PyTorch GPU trace to tile; without one, its rows are left out")
     parser.add_argument("--size", type=int, default=400, metavar="MB", help="of each input (400)")
-    parser.add_argument("--rounds", type=int, default=3, help="of three timed runs each (3)")
+    parser.add_argument("--rounds", type=int, default=5, help="of three timed runs each (5)")
     parser.add_argument("--quick", action="store_true", help="leave out the slow peers and the inputs of ten times the size")
     args = parser.parse_args()
 
