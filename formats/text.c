@@ -58,13 +58,15 @@ static size_t numbers_width(const struct layout *l) {
 
 /* On a narrow terminal, the default columns that say least give way to the names. */
 static void fit_to_terminal(struct layout *l) {
-    static const char *const expendable[] = {"min", "cum_percent", "p"};
+    static const char *const expendable[][3] = {
+        {"min"}, {"cum_percent"}, {"base_count", "new_count"}, {"p"}};
     size_t wanted = MIN(l->longest_name, GOOD_NAME_WIDTH);
-    for (size_t e = 0; e < ARRAY_LEN(expendable); e++)
+    for (size_t e = 0; e < ARRAY_LEN(expendable) && numbers_width(l) + wanted > l->style->width;
+         e++)
         for (size_t i = 0; i < l->report->columns.len; i++) {
             const struct column *column = l->report->columns.at[i];
-            if (strcmp(column->name, expendable[e]) == 0 && !column_is_chosen(l->report, column) &&
-                numbers_width(l) + wanted > l->style->width)
+            if (str_among(str_of(column->name), expendable[e]) &&
+                !column_is_chosen(l->report, column))
                 l->widths[i] = 0;
         }
     l->name_room = l->style->width - MIN(numbers_width(l), l->style->width);
@@ -123,9 +125,11 @@ static void add_rows(struct layout *l, const struct row_list *rows, size_t level
             add_rows(l, below, level + 1);
     }
     if (rows->hidden > 0) {
-        l->text.len = 0;
-        buf_repeat(&l->text, ' ', numbers_width(l) + level * INDENT);
-        caption_hidden(&l->text, l->report, rows);
+        l->text.len = l->name.len = 0;
+        caption_hidden(&l->name, l->report, rows);
+        size_t indent = numbers_width(l) + level * INDENT, width = l->style->width;
+        buf_repeat(&l->text, ' ', width > l->name.len ? MIN(indent, width - l->name.len) : indent);
+        buf_add(&l->text, buf_str(&l->name));
         paint_line(l->out, &l->text, INK_DIM, l->style);
     }
 }

@@ -28,7 +28,9 @@ void add_base_name(struct buf *out, struct str op) {
         return;
     }
     int angles = 0, parentheses = 0; /* a < or > in parentheses is an operator */
-    for (const char *at = op.at; at < (parameters ? parameters : str_end(op)); at++) {
+    size_t len = parameters ? (size_t)(parameters - op.at) : op.len;
+    for (size_t i = 0; op.at && i < len; i++) {
+        const char *at = op.at + i;
         if (angles > 0)
             parentheses += (*at == '(') - (*at == ')');
         angles += *at == '<' && parentheses == 0 && !str_ends(buf_str(out), "operator");

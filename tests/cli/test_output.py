@@ -74,6 +74,10 @@ class Terminal(Case):
         self.assertNotIn("\u2026", self.opstat(RANK).stdout)
         self.assertIn("\x1b[31m", self.opstat("diff", "onnx-mlir/before.log", "onnx-mlir/after.log", "--color=always").stdout)
 
+    def test_no_line_of_a_table_wraps(self):
+        for args in ((CNN, "-n2", "-f", "^aten::(mul|add)"), ("diff", CNN, RANK, "-qn2", "-u", "ms")):
+            self.assertLessEqual(max(map(len, self.finish(self.start(*args, NO_COLOR="1")).splitlines())), 80)
+
     def test_slow_reading_shows_progress_and_wipes_it(self):
         process = self.start("-")
         self.assertIn(b"reading", os.read(self.screen, 4096))
