@@ -41,7 +41,7 @@ subdir('stats')
 subdir('formats')
 subdir('cli')
 
-core = static_library('opstat', sources, dependencies: libraries)
+core = static_library('opstat', sources, dependencies: libraries, link_with: canvas)
 core_dep = declare_dependency(link_with: core, dependencies: libraries, include_directories: '.')
 
 opstat = executable('opstat', 'cli/main.c', dependencies: core_dep, install: true)

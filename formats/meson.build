@@ -1,6 +1,5 @@
 sources += files(
   'budgets.c',
-  'canvas.c',
   'captions.c',
   'csv.c',
   'folded.c',
@@ -22,4 +21,12 @@ sources += custom_target(
   input: files('page/page.html', 'page/page.css', 'page/page.js'),
   output: 'page.c',
   command: [find_program('../tools/embed'), '@OUTPUT@', '@INPUT@'],
+)
+
+# stb's JPEG writer shifts bits out of an int, which UBSan would stop at.
+canvas = static_library(
+  'canvas', 'canvas.c',
+  c_args: cc.get_supported_arguments('-fwrapv', '-fno-sanitize=shift'),
+  dependencies: libraries,
+  include_directories: '..',
 )

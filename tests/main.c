@@ -27,15 +27,16 @@ int main(void) {
     static const struct {
         const char *name;
         void (*add)(TCase *tests);
+        const char *tags; /* for CK_INCLUDE_TAGS */
     } files[] = {
         {"decimal", add_decimal_tests},
         {"text", add_text_tests},
-        {"pipeline", add_pipeline_tests},
-        {"scan", add_scan_tests},
+        {"pipeline", add_pipeline_tests, "threads"},
+        {"scan", add_scan_tests, "threads"},
         {"span", add_span_tests},
         {"signature", add_signature_tests},
         {"clock", add_clock_tests},
-        {"reading", add_reading_tests},
+        {"reading", add_reading_tests, "threads"},
         {"damage", add_damage_tests},
         {"nesting", add_nesting_tests},
         {"samples", add_samples_tests},
@@ -46,6 +47,7 @@ int main(void) {
     for (size_t i = 0; i < ARRAY_LEN(files); i++) {
         TCase *tests = tcase_create(files[i].name);
         tcase_set_timeout(tests, 900); /* only to end a hang */
+        tcase_set_tags(tests, files[i].tags);
         files[i].add(tests);
         suite_add_tcase(suite, tests);
     }

@@ -14,8 +14,9 @@ const char *scratch_file(size_t slot, struct str bytes) {
         files[slot] = mem_check(tmpfile());
     }
     int fd = fileno(files[slot]);
-    if (ftruncate(fd, 0) != 0 || pwrite(fd, bytes.at, bytes.len, 0) != (ssize_t)bytes.len ||
-        lseek(fd, 0, SEEK_SET) != 0)
+    /* Not emptied first, since ext4 answers that by writing the file to disk. */
+    if (pwrite(fd, bytes.at, bytes.len, 0) != (ssize_t)bytes.len ||
+        ftruncate(fd, (off_t)bytes.len) != 0 || lseek(fd, 0, SEEK_SET) != 0)
         abort();
     snprintf(paths[slot], sizeof paths[slot], "/dev/fd/%d", fd);
     return paths[slot];

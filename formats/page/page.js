@@ -162,7 +162,7 @@ function frameColour(frame) {
   return [185 + (hash % 80), frame.parent ? 45 + (hash % 20) : 10];
 }
 
-function frameElement(frame, depth, left, width) {
+function frameBox(frame, depth, left, width) {
   const share = ((100 * frame.total) / state.table.root.total).toFixed(1);
   const base = report.diff ? `\nbase ${duration(frame.base)}` : "";
   const title = `${frame.name}\ntotal ${duration(frame.total)} (${share}%), self ${duration(frame.self)}${base}`;
@@ -181,13 +181,13 @@ function frameElement(frame, depth, left, width) {
 function drawFlames() {
   const above = [];
   for (let frame = state.zoom.parent; frame; frame = frame.parent) above.unshift(frame);
-  const boxes = above.map((frame, depth) => frameElement(frame, depth, 0, 1));
+  const boxes = above.map((frame, depth) => frameBox(frame, depth, 0, 1));
   let deepest = 0;
   const waiting = [[state.zoom, above.length, 0]];
   for (const [frame, depth, left] of waiting) {
     const width = frame.total / state.zoom.total;
     if (!(width >= 0.0008)) continue;
-    boxes.push(frameElement(frame, depth, left, width));
+    boxes.push(frameBox(frame, depth, left, width));
     deepest = Math.max(deepest, depth);
     let next = left;
     for (const child of frame.children) {
@@ -240,7 +240,7 @@ function drawRuns() {
 // The page
 
 function showTable(table) {
-  table.root ??= flameTree(table);
+  if (!table.root) table.root = flameTree(table);
   Object.assign(state, { table, sort: null, descending: !report.reverse, limit: PAGE_OF_ROWS, zoom: table.root });
   for (const button of byId("scopes").children) button.ariaPressed = String(button.textContent === table.scope);
   byId("caption").textContent = table.caption.replace(/; sorted by .*/, "");

@@ -19,7 +19,8 @@ class Files(Case):
     def test_an_input_is_never_overwritten(self):
         trace = self.file((DATA / RANK).read_bytes(), "d/trace.json")
         (self.tmp / "alias").symlink_to(trace)
-        for args in ([trace, "-o", self.tmp / "alias"], [trace.parent, "-o", trace], [RANK, "--config", self.file("", "c"), "-o", self.tmp / "c"]):
+        for args in ([trace, "-o", self.tmp / "alias"], [trace.parent, "-o", trace],
+                     [RANK, "--config", self.file("", "c"), "-o", self.tmp / "c"]):
             self.refuses(args, "one of the inputs")
         self.assertEqual(trace.read_bytes(), (DATA / RANK).read_bytes())
 
