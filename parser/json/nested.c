@@ -2,64 +2,117 @@
 #include "parser/json/blocks.h"
 #include "parser/json/scan.h"
 
-/* Braces are followed one by one. Square brackets are many more, so they are only counted. */
-struct nesting {
-    int objects, arrays;
-    int *arrays_outside;    /* of each open object */
-    uint64_t also_followed; /* all ones where counting will not do */
+/* Blocks are taken in stretches. Whatever needs a call is done between two of them, so that the
+ * vectors stay in their registers. */
+enum { STRETCH_BLOCKS = 8, STRETCH_BYTES = 64 * STRETCH_BLOCKS };
+
+/* Square brackets are many more than braces, so within an object they are only counted, unless the
+ * nesting could become too deep. */
+enum following { BRACES_ONLY, ALL_BRACKETS };
+
+enum outcome { GOES_ON, ENDED, AT_ESCAPE, MALFORMED, TOO_DEEP };
+
+struct passage {
+    const char *at; /* the next block, the end of the value, or a backslash: see the outcome */
+    uint64_t in_string, just_closed; /* carried from the block before */
+    ptrdiff_t objects, arrays;       /* that are open */
+    ptrdiff_t *arrays_outside;       /* of each open object */
+    struct colon_mask *next_mask;
 };
 
 /* Where no value can start, this is the event after a torn one. */
-static inline bool may_open_object(const struct nesting *n, const char *brace) {
+static inline bool may_open_object(const struct passage *p, const char *brace) {
     while (is_blank(brace[-1]))
         brace--;
-    if (n->objects == 0 || n->arrays > n->arrays_outside[n->objects])
+    if (p->objects == 0 || p->arrays > p->arrays_outside[p->objects])
         return brace[-1] == '[' || brace[-1] == ',';
-    return brace[-1] == ':' && n->arrays == n->arrays_outside[n->objects];
+    return brace[-1] == ':' && p->arrays == p->arrays_outside[p->objects];
 }
 
-static ALWAYS_INLINE enum json_status pass_bracket(struct nesting *n, const char *bracket) {
-    if (*bracket == '}')
-        return n->objects > 0 && n->arrays == n->arrays_outside[n->objects--] ? JSON_OK : JSON_BAD;
-    if (*bracket == ']')
-        return --n->arrays >= 0 ? JSON_OK : JSON_BAD;
-    if (n->objects + n->arrays + 1 >= JSON_MAX_DEPTH)
-        return JSON_DEEP;
-    if (*bracket == '[')
-        n->arrays++;
-    else if (may_open_object(n, bracket))
-        n->arrays_outside[++n->objects] = n->arrays;
-    else
-        return JSON_BAD;
-    return JSON_OK;
+static ALWAYS_INLINE enum outcome pass_brace(struct passage *p, const char *brace) {
+    if (*brace == '{') {
+        if (!may_open_object(p, brace))
+            return MALFORMED;
+        p->arrays_outside[++p->objects] = p->arrays;
+        return GOES_ON;
+    }
+    if (p->objects == 0 || p->arrays != p->arrays_outside[p->objects])
+        return MALFORMED;
+    return --p->objects == 0 && p->arrays == 0 ? ENDED : GOES_ON;
 }
 
-/* Follows the brackets among the `live` bytes of a block, and sets `*end` if the value ends there.
- * `*members` gains the colons of the outermost object. */
-static ALWAYS_INLINE enum json_status pass_block(struct nesting *n, const char *block,
-                                                 const struct json_block *b, uint64_t live,
-                                                 uint64_t *members, const char **end) {
-    if (n->objects + n->arrays + 64 >= JSON_MAX_DEPTH)
-        n->also_followed = UINT64_MAX;
-    uint64_t followed = (b->opens | b->closes) & (b->curly | n->also_followed) & live;
+static ALWAYS_INLINE enum outcome pass_any_bracket(struct passage *p, const char *bracket) {
+    bool opens = *bracket == '[' || *bracket == '{';
+    if (opens && p->objects + p->arrays + 1 >= JSON_MAX_DEPTH)
+        return TOO_DEEP;
+    if (*bracket & CURLY_BIT)
+        return pass_brace(p, bracket);
+    p->arrays += opens ? 1 : -1;
+    if (p->arrays < 0)
+        return MALFORMED;
+    return p->objects == 0 && p->arrays == 0 ? ENDED : GOES_ON;
+}
+
+/* Follows the brackets among the `live` bytes of the block at `p->at`. `*members` gains the colons
+ * of the outermost object. */
+static ALWAYS_INLINE enum outcome pass_brackets(struct passage *p, const struct json_block *b,
+                                                uint64_t live, enum following following,
+                                                uint64_t *members) {
+    uint64_t followed = (b->opens | b->closes) & live;
+    if (following == BRACES_ONLY)
+        followed &= b->curly;
     for (;; followed &= followed - 1) {
         uint64_t before = (followed - 1) & ~followed, passed = live & before;
-        n->arrays +=
-            __builtin_popcountll(b->opens & passed) - __builtin_popcountll(b->closes & passed);
-        if (n->objects == 1)
-            *members |= b->colons & passed;
-        else if (n->objects == 0 && (b->colons & passed))
-            return JSON_BAD;
+        if (following == BRACES_ONLY)
+            p->arrays +=
+                __builtin_popcountll(b->opens & passed) - __builtin_popcountll(b->closes & passed);
+        else if (p->objects == 0 && (b->colons & passed))
+            return MALFORMED;
+        *members |= p->objects == 1 ? b->colons & passed : 0;
         if (followed == 0)
-            return JSON_OK;
-        const char *bracket = block + __builtin_ctzll(followed);
-        enum json_status status = pass_bracket(n, bracket);
-        if (status != JSON_OK || (n->objects == 0 && n->arrays == 0)) {
-            *end = bracket + 1;
-            return status;
+            return GOES_ON;
+        const char *bracket = p->at + __builtin_ctzll(followed);
+        enum outcome outcome =
+            following == BRACES_ONLY ? pass_brace(p, bracket) : pass_any_bracket(p, bracket);
+        if (outcome != GOES_ON) {
+            p->at = bracket + 1;
+            return outcome;
         }
         live &= ~before << 1;
     }
+}
+
+static ALWAYS_INLINE enum outcome pass_block(struct passage *p, enum following following,
+                                             json_classifier *classify) {
+    struct json_block b = classify(p->at);
+    uint64_t strings = b.odd_quotes ^ p->in_string, closing = b.quotes & ~strings, members = 0;
+    /* The masks hold up to a backslash, or a byte that cannot follow a string. */
+    uint64_t stops = b.backslashes | ((closing << 1 | p->just_closed) & ~b.enders);
+    uint64_t trusted = (stops - 1) & ~stops;
+    const char *block = p->at;
+    enum outcome outcome = pass_brackets(p, &b, trusted & ~strings, following, &members);
+    *p->next_mask++ = (struct colon_mask){block, members}; /* a test for none would cost more */
+    if (outcome != GOES_ON)
+        return outcome;
+    if (stops != 0) {
+        p->at += __builtin_ctzll(stops);
+        return b.backslashes & strings & (trusted + 1) ? AT_ESCAPE : MALFORMED;
+    }
+    p->in_string = 0 - (strings >> 63);
+    p->just_closed = closing >> 63;
+    p->at += 64;
+    return GOES_ON;
+}
+
+static ALWAYS_INLINE enum outcome pass_stretch(struct passage *p, const char *end,
+                                               enum following following,
+                                               json_classifier *classify) {
+    end = p->at + MIN(end - p->at, STRETCH_BYTES);
+    enum outcome outcome;
+    do
+        outcome = pass_block(p, following, classify);
+    while (outcome == GOES_ON && p->at < end);
+    return outcome;
 }
 
 /* The end of the string that holds this, its first backslash. NULL if the text ends first. */
@@ -75,36 +128,30 @@ static const char *pass_escaped_string(struct json_cursor *c, const char *backsl
 
 static ALWAYS_INLINE enum json_status skip_nested(struct json_cursor *c, json_colons *colons,
                                                   json_classifier *classify) {
-    int arrays_outside[JSON_MAX_DEPTH + 1];
+    ptrdiff_t arrays_outside[JSON_MAX_DEPTH + 1];
     arrays_outside[1] = 0;
+    struct colon_mask unwanted[STRETCH_BLOCKS];
     bool is_array = *c->at == '[';
-    struct nesting n = {!is_array, is_array, arrays_outside, is_array ? UINT64_MAX : 0};
-    uint64_t in_string = 0, just_closed = 0; /* carried from the block before */
-    for (const char *block = c->at + 1, *end = NULL; block && block < c->end;) {
-        struct json_block b = classify(block);
-        uint64_t strings = b.odd_quotes ^ in_string, closing = b.quotes & ~strings, members = 0;
-        /* The masks hold up to a backslash, or a byte that cannot follow a string. */
-        uint64_t stops = b.backslashes | ((closing << 1 | just_closed) & ~b.enders);
-        uint64_t trusted = (stops - 1) & ~stops;
-        enum json_status status = pass_block(&n, block, &b, trusted & ~strings, &members, &end);
-        if (colons && members != 0)
-            vec_push(colons, (struct colon_mask){block, members});
-        if (status != JSON_OK)
-            return status;
-        if (end) {
-            c->at = end;
-            return JSON_OK;
-        }
-        if (stops == 0) {
-            in_string = 0 - (strings >> 63);
-            just_closed = closing >> 63;
-            block += 64;
-        } else if (b.backslashes & strings & (trusted + 1)) {
-            in_string = 0;
-            just_closed = 1;
-            block = pass_escaped_string(c, block + __builtin_ctzll(stops));
-        } else {
-            return JSON_BAD;
+    struct passage p = {c->at + 1, .objects = !is_array, .arrays = is_array, arrays_outside};
+    while (p.at && p.at < c->end) {
+        if (colons)
+            vec_reserve(colons, STRETCH_BLOCKS);
+        p.next_mask = colons ? colons->at + colons->len : unwanted;
+        bool is_deep = p.objects + MAX(p.arrays, 0) + STRETCH_BYTES >= JSON_MAX_DEPTH;
+        enum outcome outcome = is_array || is_deep
+                                   ? pass_stretch(&p, c->end, ALL_BRACKETS, classify)
+                                   : pass_stretch(&p, c->end, BRACES_ONLY, classify);
+        if (colons)
+            colons->len = (size_t)(p.next_mask - colons->at);
+        switch (outcome) {
+        case GOES_ON: break;
+        case ENDED: c->at = p.at; return JSON_OK;
+        case MALFORMED: return JSON_BAD;
+        case TOO_DEEP: return JSON_DEEP;
+        case AT_ESCAPE:
+            p.at = pass_escaped_string(c, p.at);
+            p.in_string = 0;
+            p.just_closed = 1;
         }
     }
     return JSON_MORE;
