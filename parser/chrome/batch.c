@@ -3,9 +3,14 @@
 /* Each thread keeps its own copy of the texts that it meets, so this many and no more. */
 enum { MAX_REMEMBERED = 1 << 13 };
 
-/* A hash of the two bytes before the closing quote of a key. */
-static inline uint8_t ending(char last_but_one, char last) {
-    return (uint8_t)((uint8_t)last_but_one * 9 + (uint8_t)last);
+enum { ENDING_LENGTH = sizeof(uint32_t) };
+
+/* A hash of the bytes before the closing quote of a key. Fewer would not tell apart the many keys
+ * that end in " id". */
+static inline size_t ending_before(const char *quote) {
+    uint32_t bytes;
+    memcpy(&bytes, quote - ENDING_LENGTH, sizeof bytes);
+    return bytes * UINT32_C(0x9E3779B1) >> (32 - ENDING_BITS);
 }
 
 size_t plan_arg(struct scan_plan *plan, const char *name, enum arg_use use) {
@@ -16,8 +21,11 @@ size_t plan_arg(struct scan_plan *plan, const char *name, enum arg_use use) {
     plan->arg_count = MAX(plan->arg_count, index + 1);
     plan->args[index] = str_of(name);
     plan->args_by_use[use] |= BIT(index);
-    uint8_t hash = ending(len > 1 ? name[len - 2] : '"', name[len - 1]);
-    plan->args_by_ending[hash] |= BIT(index);
+    if (len >= ENDING_LENGTH)
+        plan->args_by_ending[ending_before(name + len)] |= BIT(index);
+    else /* what comes before the key could be anything */
+        for (size_t i = 0; i < ARRAY_LEN(plan->args_by_ending); i++)
+            plan->args_by_ending[i] |= BIT(index);
     return index;
 }
 
@@ -147,9 +155,9 @@ static inline void take_plain_args(struct batch *batch, const struct scan_plan *
                                    bit_set in_use, struct json_members members) {
     for (const char *colon; (colon = json_next_member(&members));) {
         const char *quote = colon - 1;
-        while ((unsigned char)*quote <= ' ') /* the opening brace stops it */
+        while ((unsigned char)*quote <= ' ') /* the brace stops it, and "args" is before that */
             quote--;
-        bit_set candidates = plan->args_by_ending[ending(quote[-2], quote[-1])] & in_use;
+        bit_set candidates = plan->args_by_ending[ending_before(quote)] & in_use;
         while (candidates != 0) {
             unsigned index = set_take(&candidates);
             if (key_is(members.object, quote, plan->args[index]))

@@ -12,7 +12,7 @@
 /* The texts of an event: these, and then one for each wanted arg. */
 enum text { TEXT_PID, TEXT_TID, TEXT_CAT, TEXT_NAME, TEXT_ARG_NAMES, TEXT_FIRST_ARG };
 
-enum { MAX_WANTED_ARGS = 63 };
+enum { MAX_WANTED_ARGS = 63, ENDING_BITS = 10 };
 
 FITS_A_SET(MAX_WANTED_ARGS);
 
@@ -42,7 +42,7 @@ struct scan_plan {
     const struct number_arg *numbers[MAX_WANTED_ARGS]; /* for the args of ARG_NUMBER */
     size_t arg_count;
     bit_set args_by_use[ARG_USE_COUNT];
-    bit_set args_by_ending[256]; /* those whose names may end so */
+    bit_set args_by_ending[1 << ENDING_BITS]; /* those whose names may end so */
 };
 
 /* Both borrow what they are given. The first returns its index among the args. */
