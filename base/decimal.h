@@ -27,14 +27,13 @@ extern const int64_t powers_of_ten[SCALE_S + 1];
 
 /* Adds the digits at `at` to `*value`, which wraps if there are too many. Returns their end. */
 static ALWAYS_INLINE const char *decimal_add_digits(const char *at, uint64_t *value) {
-    for (;; at += 8) {
-        uint64_t word = word_load(at), others = word_non_digits(word);
-        unsigned count = others ? word_first(others) : 8;
-        if (count > 0)
-            *value = *value * (uint64_t)powers_of_ten[count] + word_number(word, count);
-        if (others)
-            return at + count;
-    }
+    uint64_t word, others;
+    for (; !(others = word_non_digits(word = word_load(at))); at += 8)
+        *value = *value * 100000000 + word_number(word, 8);
+    unsigned count = word_first(others);
+    if (count > 0)
+        *value = *value * (uint64_t)powers_of_ten[count] + word_number(word, count);
+    return at + count;
 }
 
 /* The same result as decimal_parse(), and quick for what producers write: no sign, no exponent and

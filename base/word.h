@@ -30,17 +30,13 @@ static inline uint64_t word_non_digits(uint64_t word) {
     return (((word ^ EVERY_BYTE('0')) + EVERY_BYTE(0x80 - 10)) | word) & EVERY_BYTE(0x80);
 }
 
-/* The index of the first marked byte; there must be one. */
+/* The index of the first or last marked byte; there must be one. */
 static inline unsigned word_first(uint64_t marks) {
     return (unsigned)__builtin_ctzll(marks) / 8;
 }
 
-/* The first byte that is no digit. Reads up to 7 bytes past it. */
-static inline const char *word_skip_digits(const char *at) {
-    uint64_t others;
-    while (!(others = word_non_digits(word_load(at))))
-        at += 8;
-    return at + word_first(others);
+static inline unsigned word_last(uint64_t marks) {
+    return (unsigned)(63 - __builtin_clzll(marks)) / 8;
 }
 
 /* The marks as eight bits, the first byte lowest. */

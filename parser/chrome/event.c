@@ -203,10 +203,10 @@ static ALWAYS_INLINE const char *pass_plain_value(const char *at) {
     }
     if (!is_digit(*at))
         return NULL;
-    at = word_skip_digits(at);
-    if (*at == '.')
-        at = word_skip_digits(at + 1);
-    return *at == ',' || *at == '\n' || *at == '}' ? at : NULL;
+    at = json_find_number_stop(at);
+    if (__builtin_expect(*at == ',', true))
+        return at;
+    return *at == '\n' || *at == '}' ? at : NULL;
 }
 
 /* Whether the value of `field`, which ends at `at`, is the whole part of a number like 10,25. */

@@ -131,6 +131,14 @@ static inline unsigned json_string_stops(const char bytes[static 16]) {
     __m128i low = _mm_cmpeq_epi8(flipped, _mm_min_epu8(flipped, _mm_set1_epi8(' ')));
     return (unsigned)_mm_movemask_epi8(_mm_or_si128(low, _mm_cmpeq_epi8(all, _mm_set1_epi8('\\'))));
 }
+
+/* A bit for each of 16 bytes that does not lie from '.' to '9'. */
+static inline unsigned json_number_stops(const char bytes[static 16]) {
+    __m128i all = _mm_loadu_si128((const __m128i_u *)bytes);
+    __m128i from_lowest = _mm_add_epi8(all, _mm_set1_epi8(0x80 - '.'));
+    return (unsigned)_mm_movemask_epi8(
+        _mm_cmpgt_epi8(from_lowest, _mm_set1_epi8(-0x80 + '9' - '.')));
+}
 #else
 #define JSON_VECTOR
 #define JSON_WIDE_VECTOR

@@ -22,11 +22,10 @@ struct passage {
 
 /* Where no value can start, this is the event after a torn one. */
 static inline bool may_open_object(const struct passage *p, const char *brace) {
-    while (is_blank(brace[-1]))
-        brace--;
+    char before = json_blanks_before(brace)[-1];
     if (p->objects == 0 || p->arrays > p->arrays_outside[p->objects])
-        return brace[-1] == '[' || brace[-1] == ',';
-    return brace[-1] == ':' && p->arrays == p->arrays_outside[p->objects];
+        return before == '[' || before == ',';
+    return before == ':' && p->arrays == p->arrays_outside[p->objects];
 }
 
 static ALWAYS_INLINE enum outcome pass_brace(struct passage *p, const char *brace) {

@@ -48,29 +48,52 @@ enum json_status json_skip_key(struct json_cursor *c, struct str *key) {
     return JSON_OK;
 }
 
-struct str json_member_key(struct str object, const char *colon) {
-    struct str before = str_trim_end(str_range(object.at, colon));
-    if (!str_strip_suffix(&before, "\""))
+/* The last quote before `at`, or else `limit`. */
+static inline const char *find_quote_before(const char *at, const char *limit) {
+    for (; at - limit >= 8; at -= 8) {
+        uint64_t quotes = word_equal(word_load(at - 8), '"');
+        if (quotes != 0)
+            return at - 8 + word_last(quotes);
+    }
+    while (at > limit && *--at != '"')
+        continue;
+    return at;
+}
+
+static ALWAYS_INLINE struct str member_key(struct str object, const char *colon) {
+    const char *closing = json_blanks_before(colon) - 1, *opening = closing;
+    if (*closing != '"')
         return STR_NULL;
-    const char *start = str_end(before);
-    while (start > object.at + 1 && (start[-1] != '"' || start[-2] == '\\'))
-        start--;
-    return str_range(start, str_end(before));
+    do
+        opening = find_quote_before(opening, object.at);
+    while (opening > object.at && opening[-1] == '\\');
+    return str_range(opening + 1, closing);
+}
+
+struct str json_member_key(struct str object, const char *colon) {
+    return member_key(object, colon);
 }
 
 struct str json_member_value(struct json_members m, const char *colon) {
     const char *start = json_skip_blanks(colon + 1), *end = str_end(m.object) - 1;
-    const char *stop = *start == '"' ? json_find_string_stop(start + 1) : word_skip_digits(start);
-    if (*stop == (*start == '"' ? '"' : ',')) /* a plain string or a whole number */
-        return str_range(start, stop + (*start == '"'));
+    if (*start == '"') {
+        const char *stop = json_find_string_stop(start + 1);
+        if (*stop == '"')
+            return str_range(start, stop + 1);
+    } else if (is_digit(*start)) {
+        const char *stop = json_find_number_stop(start);
+        if (*stop == ',')
+            return str_range(start, stop);
+    }
     const char *next = json_next_member(&m);
     if (next) {
-        struct str next_key = json_member_key(m.object, next);
-        end = next_key.at && next_key.at > start ? next_key.at - 1 : start;
+        struct str next_key = member_key(m.object, next);
+        end = next_key.at ? next_key.at - 1 : start;
     }
-    struct str value = str_trim(str_range(start, end));
-    str_strip_suffix(&value, ",");
-    return str_trim_end(value);
+    end = json_blanks_before(end);
+    if (end[-1] == ',')
+        end = json_blanks_before(end - 1);
+    return str_range(start, MAX(start, end));
 }
 
 static bool escapes_are_valid(struct str text) {

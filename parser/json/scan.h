@@ -56,6 +56,13 @@ static inline const char *json_skip_blanks(const char *at) {
     return at;
 }
 
+/* Where the blanks before `at` start. Something else must come before them. */
+static inline const char *json_blanks_before(const char *at) {
+    while ((unsigned char)at[-1] <= ' ' && is_blank(at[-1]))
+        at--;
+    return at;
+}
+
 /* The first quote, backslash or control byte. */
 static inline const char *json_find_string_stop(const char *at) {
 #ifdef JSON_HAS_SHORT_VECTORS
@@ -72,6 +79,25 @@ static inline const char *json_find_string_stop(const char *at) {
         uint64_t stops = ((word ^ EVERY_BYTE(2)) - EVERY_BYTE(' ' + 1)) |
                          ((word ^ EVERY_BYTE('\\')) - EVERY_BYTE(1));
         if ((stops &= ~word & EVERY_BYTE(0x80)) != 0)
+            return at + word_first(stops);
+    }
+#endif
+}
+
+/* The first byte that is no digit, point or slash. The slash lies between them, and does no harm.
+ */
+static inline const char *json_find_number_stop(const char *at) {
+#ifdef JSON_HAS_SHORT_VECTORS
+    for (;; at += 16) {
+        unsigned stops = json_number_stops(at);
+        if (stops != 0)
+            return at + __builtin_ctz(stops);
+    }
+#else
+    for (;; at += 8) {
+        uint64_t word = word_load(at);
+        uint64_t stops = word_below(word, '.') | (word_below(word, '9' + 1) ^ EVERY_BYTE(0x80));
+        if (stops != 0)
             return at + word_first(stops);
     }
 #endif
