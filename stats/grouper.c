@@ -1,5 +1,8 @@
 #include "stats/grouper.h"
 
+/* Where the sites are many, each has few calls, and more memos would only take memory. */
+enum { FEW_SITES = 1 << 15, MEMOS_WHERE_FEW = 16 };
+
 void grouper_init(struct grouper *g, struct trace *trace, const struct query *query,
                   struct tally *tally) {
     *g = (struct grouper){
@@ -11,7 +14,9 @@ void grouper_init(struct grouper *g, struct trace *trace, const struct query *qu
     };
     for (bit_set parts = keys_context(g->looked_up); parts != 0;)
         g->parts[g->part_count++] = set_take(&parts);
-    g->memos = mem_alloc(trace->sites.len, (1 + g->part_count) * sizeof *g->memos);
+    g->memos_per_site = g->part_count > 0 && trace->sites.len <= FEW_SITES ? MEMOS_WHERE_FEW : 1;
+    g->memos =
+        mem_alloc(trace->sites.len * g->memos_per_site, (1 + g->part_count) * sizeof *g->memos);
     for (size_t i = 0; i < query->filters.len; i++)
         g->filters[i].pattern = query->filters.at[i].pattern;
 }
@@ -75,7 +80,7 @@ uint32_t grouper_work_out(struct grouper *g, uint32_t site_index, const struct c
             identity[IDENTITY_FIRST_KEY + i] = values[query->by.at[i]];
         group = tally_group(g->tally, identity, key_count);
     }
-    uint32_t *memo = grouper_memo(g, site_index);
+    uint32_t *memo = grouper_memo(g, site_index, context);
     memo[0] = 1 + group;
     for (size_t i = 0; i < g->part_count; i++)
         memo[1 + i] = context->of[g->parts[i]];

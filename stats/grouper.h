@@ -10,10 +10,10 @@ struct grouper {
     struct key_source keys;
     bit_set looked_up; /* keys */
 
-    /* The next call of a site nearly always has the same context as the last, and so the same
-     * answer. Each site has 1 + that group, or 0, and then those parts of the context that the keys
-     * look at. */
+    /* A site's calls have few contexts, so the latest answers are kept. A memo is 1 + the group, or
+     * 0, and then those parts of the context that the keys look at. */
     uint32_t *memos;
+    uint32_t memos_per_site; /* a power of two */
     size_t part_count;
     enum context_part parts[CONTEXT_COUNT];
     struct regex_memo *filters;
@@ -30,14 +30,19 @@ bool grouper_keeps(struct grouper *g, uint32_t site, const struct context *conte
 /* The slow half of grouper_find(). */
 uint32_t grouper_work_out(struct grouper *g, uint32_t site, const struct context *context);
 
-static inline uint32_t *grouper_memo(const struct grouper *g, uint32_t site) {
-    return g->memos + site * (1 + g->part_count);
+static inline uint32_t *grouper_memo(const struct grouper *g, uint32_t site,
+                                     const struct context *context) {
+    uint32_t hash = 0;
+    for (size_t i = 0; i < g->part_count; i++)
+        hash = (hash + context->of[g->parts[i]]) * UINT32_C(0x9E3779B1);
+    size_t index = (size_t)site * g->memos_per_site + (hash >> 24 & (g->memos_per_site - 1));
+    return g->memos + index * (1 + g->part_count);
 }
 
 /* The number of the group, or 0 if a filter drops it. */
 static inline uint32_t grouper_find(struct grouper *g, uint32_t site,
                                     const struct context *context) {
-    const uint32_t *memo = grouper_memo(g, site);
+    const uint32_t *memo = grouper_memo(g, site, context);
     bool holds = memo[0] != 0;
     for (size_t i = 0; i < g->part_count; i++)
         holds &= memo[1 + i] == context->of[g->parts[i]];

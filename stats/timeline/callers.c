@@ -1,7 +1,6 @@
 #include "stats/timeline/callers.h"
 
 #include "base/sorted.h"
-#include "stats/timeline/nesting.h"
 
 /* An annotation, or an outermost span of autograd's, which is looking for one. */
 struct party {
@@ -48,17 +47,21 @@ void callers_begin_search(struct callers *callers, const struct trace *trace) {
     callers->search->trace = trace;
 }
 
-void callers_add(struct callers *callers, const struct nested_span *nested) {
+void callers_add(struct callers *callers, const struct slice *slice) {
     struct caller_search *search = callers->search;
-    uint32_t *own = vec_slot(&search->ancestors, nested->depth);
-    uint32_t parent = nested->depth > 0 ? own[-1] : 0;
-    *own = nested->is_merged ? parent : nested->number + 1;
-    callers->spans[nested->number] = (struct called){parent, nested->span->site};
-    const struct site *site = span_site(search->trace, nested->span);
-    bool needs_caller = nested->depth == 0 && site->phase == PHASE_BACKWARD;
-    if (needs_caller || site->annotates)
-        vec_push(&search->parties, (struct party){nested->span, site->process, nested->thread,
-                                                  *own - 1, .is_annotation = !needs_caller});
+    for (uint32_t i = 0; i < slice->count; i++) {
+        const struct span *span = &slice->spans[i];
+        uint32_t number = slice->first_number + i, depth = slice_depth(slice, i);
+        uint32_t *own = vec_slot(&search->ancestors, depth);
+        uint32_t parent = depth > 0 ? own[-1] : 0;
+        *own = slice_is_merged(slice, i) ? parent : number + 1;
+        callers->spans[number] = (struct called){parent, span->site};
+        const struct site *site = span_site(search->trace, span);
+        bool needs_caller = depth == 0 && site->phase == PHASE_BACKWARD;
+        if (needs_caller || site->annotates)
+            vec_push(&search->parties, (struct party){span, site->process, slice->track->thread,
+                                                      *own - 1, .is_annotation = !needs_caller});
+    }
 }
 
 static inline bool precedes(const struct party *a, const struct party *b) {
@@ -108,18 +111,16 @@ void callers_end_search(struct callers *callers) {
 
 static void add_track(struct callers *callers, struct trace *trace, struct nesting *nesting,
                       const struct track *track, uint32_t first_number) {
-    bool nests = track_nests(track);
-    for (size_t done = 0; done < track->spans.len;) {
-        const struct span *spans = track->spans.at + done;
-        size_t count = track->spans.len - done;
-        if (nests)
-            count = nest(nesting, trace, spans, count);
-        for (size_t i = 0; i < count; i++)
-            callers_add(callers, &(struct nested_span){&spans[i], track->thread,
-                                                       first_number + (uint32_t)(done + i),
-                                                       nests ? nesting->depth.at[i] : 0,
-                                                       nests && nesting->self.at[i] == MERGED});
-        done += count;
+    for (uint32_t done = 0; done < track->spans.len;) {
+        struct slice slice = {track, track->spans.len - done, first_number + done,
+                              track->spans.at + done};
+        if (track_nests(track)) {
+            slice.count = nest(nesting, trace, slice.spans, slice.count);
+            slice.self = nesting->self.at;
+            slice.depths = nesting->depth.at;
+        }
+        callers_add(callers, &slice);
+        done += (uint32_t)slice.count;
     }
 }
 

@@ -5,19 +5,11 @@
  * The host's spans are numbered from 0, track after track. */
 #pragma once
 
-#include "trace/trace.h"
+#include "stats/timeline/slice.h"
 
 struct called {
     uint32_t caller; /* 1 + its number, or 0; never a span that was merged into its parent */
     uint32_t site;
-};
-
-struct nested_span {
-    const struct span *span;
-    uint32_t thread;
-    uint32_t number; /* if it is the host's */
-    uint32_t depth;
-    bool is_merged; /* into its parent, so that it adds nothing of its own */
 };
 
 /* Starts zeroed. */
@@ -36,7 +28,7 @@ void callers_free(struct callers *callers);
 /* callers_find() in steps, for one who nests the spans anyway. Every host span must be added, each
  * track's in order, and must stay in place until the end. */
 void callers_begin_search(struct callers *callers, const struct trace *trace);
-void callers_add(struct callers *callers, const struct nested_span *nested);
+void callers_add(struct callers *callers, const struct slice *slice);
 void callers_end_search(struct callers *callers);
 
 /* False if it is plain that every caller is a parent. */

@@ -1,7 +1,5 @@
 #include "stats/timeline/launches.h"
 
-enum { NEARBY = 64 };
-
 static inline bool precedes(const struct launch *a, const struct launch *b) {
     if (a->job != b->job)
         return a->job < b->job;
@@ -40,9 +38,11 @@ static const struct launch *search(struct launches *launches, const struct launc
     struct launch *from = launches->all.at, *end = from + launches->all.len, *to = end;
     struct launch *latest = from + launches->latest;
     if (latest < end && precedes(latest, wanted)) {
-        from = latest;
-        if (end - latest > NEARBY && !precedes(&latest[NEARBY], wanted))
-            to = latest + NEARBY;
+        ptrdiff_t stride = 1;
+        for (; stride < end - latest && precedes(&latest[stride], wanted); stride *= 2)
+            latest += stride;
+        from = latest + 1;
+        to = latest + MIN(stride, end - latest);
     }
     struct launch *found = sort_lower_bound(from, to, wanted);
     launches->latest = (size_t)(found - launches->all.at);

@@ -61,25 +61,24 @@ static struct lineage lineage_of_caller(struct lineages *l, uint32_t number) {
     return l->of_latest_caller;
 }
 
-static void add_modules(struct lineages *l, const struct nested_span *nested,
-                        const struct lineage *own, struct context *context) {
-    uint32_t module = covers_at(&l->modules.classes, nested->thread, nested->span->start);
-    context->of[CONTEXT_MODULE] = module != 0 ? module : own->forward_module;
-    context->of[CONTEXT_UNDER] |=
-        covers_at(&l->modules.matching, nested->thread, nested->span->start);
+static void add_modules(struct lineages *l, uint32_t thread, const struct span *span,
+                        struct context *context) {
+    uint32_t module = covers_at(&l->modules.classes, thread, span->start);
+    if (module != 0)
+        context->of[CONTEXT_MODULE] = module;
+    context->of[CONTEXT_UNDER] |= covers_at(&l->modules.matching, thread, span->start);
 }
 
-static void note_launch(struct lineages *l, const struct nested_span *nested, uint32_t launcher,
-                        const struct context *context) {
-    int64_t correlation = span_number(l->trace, nested->span, NUMBER_CORRELATION);
-    if (correlation == NO_NUMBER)
-        return;
-    launches_add(&l->launches, span_site(l->trace, nested->span), correlation);
+static void note_launch(struct lineages *l, const struct span *span, uint32_t number,
+                        const struct lineage *own, const struct context *context) {
+    launches_add(&l->launches, span_site(l->trace, span),
+                 span_number(l->trace, span, NUMBER_CORRELATION));
     struct context for_device = *context;
-    for_device.of[CONTEXT_LAUNCH] = nested->number + 1;
-    for_device.of[CONTEXT_LAUNCHER] = launcher;
+    for_device.of[CONTEXT_LAUNCH] = number + 1;
+    for_device.of[CONTEXT_LAUNCHER] = own->op_site != 0 ? own->op_site : own->annotation_site;
+    vec_reserve(&l->of_launches, l->handed_down_count);
     for (size_t i = 0; i < l->handed_down_count; i++)
-        vec_push(&l->of_launches, for_device.of[l->handed_down[i]]);
+        l->of_launches.at[l->of_launches.len++] = for_device.of[l->handed_down[i]];
 }
 
 static void take_from_launch(struct lineages *l, const struct span *span, struct context *context) {
@@ -100,38 +99,44 @@ static void take_from_launch(struct lineages *l, const struct span *span, struct
     }
 }
 
-static inline struct lineage lineage_above(struct lineages *l, const struct nested_span *nested,
-                                           enum scope scope, const struct context *context) {
-    if (nested->depth > 0)
-        return l->of_ancestors.at[nested->depth - 1];
-    if (scope == SCOPE_HOST)
-        return lineage_of_caller(l, nested->number);
+static struct lineage lineage_of_launch(const struct context *context) {
     return (struct lineage){.path = context->of[CONTEXT_PATH],
                             .stack = context->of[CONTEXT_STACK],
                             .phase = context->of[CONTEXT_PHASE],
                             .is_under = context->of[CONTEXT_UNDER]};
 }
 
-void lineages_follow(struct lineages *l, const struct nested_span *nested,
-                     struct context *context) {
-    enum scope scope = span_site(l->trace, nested->span)->scope;
-    if (scope == SCOPE_DEVICE)
-        take_from_launch(l, nested->span, context);
+void lineages_follow(struct lineages *l, const struct slice *slice, struct context *contexts) {
+    enum scope scope = slice->track->scope;
+    for (size_t i = 0; scope == SCOPE_DEVICE && i < slice->count; i++)
+        take_from_launch(l, &slice->spans[i], &contexts[i]);
 
-    struct lineage own = lineage_above(l, nested, scope, context);
-    context->of[CONTEXT_PARENT] = own.op;
-    if (!nested->is_merged)
-        descend(l, &own, nested->span);
-    *vec_slot(&l->of_ancestors, nested->depth) = own;
-    context->of[CONTEXT_PATH] = own.path;
-    context->of[CONTEXT_STACK] = own.stack;
-    context->of[CONTEXT_PHASE] = own.phase;
-    context->of[CONTEXT_UNDER] = own.is_under;
+    for (uint32_t i = 0; i < slice->count; i++) {
+        const struct span *span = &slice->spans[i];
+        struct context *context = &contexts[i];
+        uint32_t number = slice->first_number + i, depth = slice_depth(slice, i);
+        struct lineage own;
+        if (depth > 0)
+            own = l->of_ancestors.at[depth - 1];
+        else
+            own = scope == SCOPE_HOST ? lineage_of_caller(l, number) : lineage_of_launch(context);
 
-    if (l->has_modules && scope != SCOPE_DEVICE)
-        add_modules(l, nested, &own, context);
-    if (scope == SCOPE_HOST)
-        note_launch(l, nested, own.op_site != 0 ? own.op_site : own.annotation_site, context);
+        context->of[CONTEXT_PARENT] = own.op;
+        if (!slice_is_merged(slice, i))
+            descend(l, &own, span);
+        *vec_slot(&l->of_ancestors, depth) = own;
+        context->of[CONTEXT_PATH] = own.path;
+        context->of[CONTEXT_STACK] = own.stack;
+        context->of[CONTEXT_PHASE] = own.phase;
+        context->of[CONTEXT_UNDER] = own.is_under;
+
+        if (l->has_modules && scope != SCOPE_DEVICE) {
+            context->of[CONTEXT_MODULE] = own.forward_module;
+            add_modules(l, slice->track->thread, span, context);
+        }
+        if (scope == SCOPE_HOST && span_number(l->trace, span, NUMBER_CORRELATION) != NO_NUMBER)
+            note_launch(l, span, number, &own, context);
+    }
 }
 
 void lineages_free(struct lineages *l) {

@@ -40,7 +40,7 @@ void lineages_init(struct lineages *l, struct trace *trace, const struct callers
 /* Whether any part that is wanted can come from another span. */
 bool lineages_matter(const struct lineages *l);
 
-/* Completes a context that has only the span's own run. Each track's spans must come in order, and
- * the host's before the devices'. */
-void lineages_follow(struct lineages *l, const struct nested_span *nested, struct context *context);
+/* Completes contexts that have only the spans' own runs. Each track's slices must come in order,
+ * and the host's before the devices'. */
+void lineages_follow(struct lineages *l, const struct slice *slice, struct context *contexts);
 void lineages_free(struct lineages *l);

@@ -44,8 +44,8 @@ static const struct track *find_track(struct walk *walk) {
     return NULL;
 }
 
-/* Sets the self times, and may shorten the slice. Returns the depths of its spans. */
-static const uint32_t *nest_slice(struct walk *walk, struct slice *slice) {
+/* Sets the self times and the depths, and may shorten the slice. */
+static void nest_slice(struct walk *walk, struct slice *slice) {
     if (walk->span == walk->nested_to) {
         size_t remaining = slice->track->spans.len - walk->span;
         walk->nested_from = walk->span;
@@ -54,29 +54,19 @@ static const uint32_t *nest_slice(struct walk *walk, struct slice *slice) {
     size_t offset = walk->span - walk->nested_from;
     slice->count = MIN(slice->count, walk->nested_to - walk->span);
     slice->self = walk->nesting.self.at + offset;
-    return walk->nesting.depth.at + offset;
+    slice->depths = walk->nesting.depth.at + offset;
 }
 
-/* `depths` is NULL where spans do not nest. */
-static void find_contexts(struct walk *walk, const struct slice *slice, const uint32_t *depths) {
+static void find_contexts(struct walk *walk, const struct slice *slice) {
     bool needs_runs = set_has(walk->plan.context, CONTEXT_RUN);
     bool needs_lineage = lineages_matter(&walk->lineages);
-    bool needs_callers = walk->callers.search && slice->track->scope == SCOPE_HOST;
-    if (!needs_runs && !needs_lineage && !needs_callers)
-        return;
-    for (size_t i = 0; i < slice->count; i++) {
-        const struct span *span = &slice->spans[i];
-        struct context *context = &walk->contexts[i];
-        *context = (struct context){0};
-        if (needs_runs)
-            context->of[CONTEXT_RUN] = run_of(&walk->runs, slice->track->thread, span);
-        struct nested_span nested = {span, slice->track->thread, slice->first_number + (uint32_t)i,
-                                     depths ? depths[i] : 0, slice->self[i] == MERGED};
-        if (needs_lineage)
-            lineages_follow(&walk->lineages, &nested, context);
-        if (needs_callers)
-            callers_add(&walk->callers, &nested);
-    }
+    if (needs_runs || needs_lineage)
+        memset(walk->contexts, 0, slice->count * sizeof *walk->contexts);
+    for (size_t i = 0; needs_runs && i < slice->count; i++)
+        walk->contexts[i].of[CONTEXT_RUN] =
+            run_of(&walk->runs, slice->track->thread, &slice->spans[i]);
+    if (needs_lineage)
+        lineages_follow(&walk->lineages, slice, walk->contexts);
 }
 
 bool walk_next(struct walk *walk, struct slice *slice) {
@@ -92,13 +82,14 @@ bool walk_next(struct walk *walk, struct slice *slice) {
                             .spans = track->spans.at + walk->span,
                             .self = walk->durations,
                             .contexts = walk->contexts};
-    const uint32_t *depths = NULL;
     if (track_nests(track))
-        depths = nest_slice(walk, slice);
+        nest_slice(walk, slice);
     else
         for (size_t i = 0; i < slice->count; i++)
             walk->durations[i] = slice->spans[i].duration;
-    find_contexts(walk, slice, depths);
+    find_contexts(walk, slice);
+    if (walk->callers.search && track->scope == SCOPE_HOST)
+        callers_add(&walk->callers, slice);
     assert(slice->count > 0);
     walk->span += slice->count;
     walk->spans_done += (uint32_t)slice->count;

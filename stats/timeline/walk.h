@@ -5,7 +5,6 @@
 #pragma once
 
 #include "stats/timeline/lineage.h"
-#include "stats/timeline/nesting.h"
 #include "stats/timeline/runs.h"
 
 enum { MAX_SLICE = 2048 };
@@ -15,16 +14,6 @@ struct walk_plan {
     const struct regex *under, *run_marker; /* each may be NULL */
     bool needs_callers; /* by the end, although the parts of the context that it asks for do not */
     bool keeps_spans;   /* else a track's spans are freed once they have all been handed out */
-};
-
-/* Some neighbouring spans of one track. It is valid until the next is asked for. */
-struct slice {
-    const struct track *track;
-    size_t count;
-    uint32_t first_number; /* of a host span: see callers.h */
-    const struct span *spans;
-    const int64_t *self; /* MERGED for a span that counts no more */
-    const struct context *contexts;
 };
 
 struct walk {
@@ -48,7 +37,7 @@ struct walk {
 
 /* Sorts the trace's spans and finds its runs. Call walk_free() when done. */
 void walk_begin(struct walk *walk, struct trace *trace, const struct walk_plan *plan);
-/* False after the last. */
+/* False after the last. The slice is valid until the next is asked for. */
 bool walk_next(struct walk *walk, struct slice *slice);
 void walk_free(struct walk *walk);
 
