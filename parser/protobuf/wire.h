@@ -64,8 +64,34 @@ static ALWAYS_INLINE const char *wire_head(struct str message, struct field *fie
     return type == TYPE_FIXED64 || type == TYPE_FIXED32 ? at : NULL;
 }
 
+/* wire_take() for most fields: a tag of one byte, and a number or a length of one or two. */
+static ALWAYS_INLINE bool wire_take_short(struct str *message, struct field *field) {
+    if (message->len < 2)
+        return false;
+    const uint8_t *bytes = (const uint8_t *)message->at;
+    unsigned tag = bytes[0], number = bytes[1], head = 2;
+    if (tag < WIRE_VARINT(1))
+        return false;
+    if (number >= 0x80) {
+        if (message->len < 3 || bytes[2] >= 0x80)
+            return false;
+        number = (number & 0x7F) | (unsigned)bytes[head++] << 7;
+    }
+    size_t length = 0;
+    if ((tag & 0x87) != TYPE_VARINT) {
+        length = number;
+        if ((tag & 0x87) != TYPE_BYTES || length > message->len - head)
+            return false;
+    }
+    *field = (struct field){tag, number, {message->at + head, length}};
+    *message = (struct str){message->at + head + length, message->len - head - length};
+    return true;
+}
+
 /* Takes the next field off `*message`. False, leaving it as it is, unless a whole one is there. */
 static ALWAYS_INLINE bool wire_take(struct str *message, struct field *field) {
+    if (__builtin_expect(wire_take_short(message, field), true))
+        return true;
     const char *at = wire_head(*message, field);
     if (!at)
         return false;

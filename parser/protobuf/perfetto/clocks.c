@@ -84,14 +84,21 @@ void clocks_add_snapshot(struct clocks *clocks, uint32_t sequence, struct str sn
     }
 }
 
+/* Makes it the latest. Only a clock that belongs to a sequence needs to have been declared. */
+static void turn_to(struct clocks *clocks, uint32_t sequence, uint32_t id) {
+    clocks->latest_key = key_of(sequence, id);
+    clocks->latest = find(clocks, sequence, id);
+    if (clocks->latest == 0 && !belongs_to_sequence(id))
+        clocks->latest = add(clocks, sequence, id, (struct clock){.unit = 1});
+}
+
 bool clocks_read(struct clocks *clocks, uint32_t sequence, uint32_t clock_id, uint64_t timestamp,
                  int64_t *out) {
-    uint32_t known = find(clocks, sequence, clock_id);
-    if (known == 0 && belongs_to_sequence(clock_id))
+    if (clocks->latest == 0 || clocks->latest_key != key_of(sequence, clock_id))
+        turn_to(clocks, sequence, clock_id);
+    if (clocks->latest == 0)
         return false;
-    if (known == 0)
-        known = add(clocks, sequence, clock_id, (struct clock){.unit = 1});
-    struct clock *clock = &clocks->all.at[known - 1];
+    struct clock *clock = &clocks->all.at[clocks->latest - 1];
     clock->reading = clock->is_incremental ? clock->reading + timestamp : timestamp;
     int64_t own;
     if (__builtin_mul_overflow(clock->reading, clock->unit, &own))

@@ -12,6 +12,8 @@ enum { CLOCK_OF_LEGACY_EVENTS = 3, CLOCK_BY_DEFAULT = 6 }; /* monotonic, and boo
 struct clocks {
     VEC(struct clock) all;
     struct id_map index; /* gives 1 + an index into `all` */
+    uint64_t latest_key; /* of the clock that was last read, and what `index` gave for it */
+    uint32_t latest;
 };
 
 /* Takes in a ClockSnapshot that came on the sequence of that id. */

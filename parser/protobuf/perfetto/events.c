@@ -3,7 +3,6 @@
 #include "parser/protobuf/wire.h"
 
 enum {
-
     EVENT_CATEGORY_ID = WIRE_VARINT(3),
     EVENT_ANNOTATION = WIRE_BYTES(4),
     EVENT_LEGACY = WIRE_BYTES(6),
@@ -147,16 +146,19 @@ static uint32_t find_site(struct track_events *e, const struct identity *id) {
 }
 
 /* Nearly all events are the begin or the end of a slice, and have no args that matter. */
-static uint32_t find_plain_site(struct track_events *e, uint32_t lane, uint32_t phase,
+static uint32_t find_plain_site(struct track_events *e, uint32_t index, uint32_t phase,
                                 const struct event *event) {
-    struct id_map *sites = &e->lanes.all.at[lane].sites;
-    uint64_t key = phase == 'E' ? UINT64_MAX : (uint64_t)event->name << 32 | event->category;
-    uint32_t number = id_map_get(sites, key);
-    if (number == 0) {
-        number = 1 + find_site(e, &(struct identity){lane, event->name, event->category, phase});
-        id_map_set(sites, key, number);
-    }
-    return number - 1;
+    struct lane *lane = &e->lanes.all.at[index];
+    uint64_t key = (uint64_t)event->name << 32 | event->category;
+    uint32_t number = phase == 'E' ? lane->end_site : id_map_get(&lane->begin_sites, key);
+    if (number != 0)
+        return number - 1;
+    uint32_t site = find_site(e, &(struct identity){index, event->name, event->category, phase});
+    if (phase == 'E')
+        lane->end_site = site + 1;
+    else
+        id_map_set(&lane->begin_sites, key, site + 1);
+    return site;
 }
 
 static void add_number(struct trace *trace, struct span *span, enum number which, int64_t value) {
@@ -211,6 +213,22 @@ static const char *add_legacy(struct track_events *e, struct str legacy, struct 
     return span_shift(span, 0) ? NULL : "its duration is out of range";
 }
 
+/* `with_args` is its message if its args matter. Returns what is wrong with it, or NULL. */
+static const char *add_detailed(struct track_events *e, const struct envelope *envelope,
+                                struct str with_args, const struct event *event,
+                                struct identity id) {
+    struct span span = {.start = event->time, .place = envelope->place};
+    const char *fault = event->legacy.at ? add_legacy(e, event->legacy, &id, &span) : NULL;
+    if (fault)
+        return fault;
+    if (with_args.at)
+        add_args(e, envelope->sequence, with_args, &id, &span);
+    span.site = find_site(e, &id);
+    span_list *markers = &e->trace->tracks.at[span_site(e->trace, &span)->track].spans;
+    vec_push(markers, span);
+    return NULL;
+}
+
 /* Returns what is wrong with it, or NULL. */
 static const char *add_event(struct track_events *e, const struct envelope *envelope,
                              struct str message) {
@@ -230,28 +248,21 @@ static const char *add_event(struct track_events *e, const struct envelope *enve
     else if (event.lacks_name)
         trace_warn(e->trace, WARN_REPAIRED, envelope->place, "an event's name is missing");
 
-    struct span span = {.start = event.time, .place = envelope->place};
     uint32_t lane = lane_index(&e->lanes, event.uuid);
     bool args_matter = event.has_annotations &&
                        (e->wants_args || id_map_get(&e->rocprof_categories, event.category));
-    if (args_matter || event.legacy.at) {
-        struct identity id = {lane, event.name, event.category, phase};
-        const char *fault = event.legacy.at ? add_legacy(e, event.legacy, &id, &span) : NULL;
-        if (fault)
-            return fault;
-        if (args_matter)
-            add_args(e, sequence, message, &id, &span);
-        span.site = find_site(e, &id);
-    } else {
-        span.site = find_plain_site(e, lane, phase, &event);
-    }
-    span_list *markers = &e->trace->tracks.at[span_site(e->trace, &span)->track].spans;
-    vec_push(markers, span);
+    if (args_matter || event.legacy.at)
+        return add_detailed(e, envelope, args_matter ? message : STR_NULL, &event,
+                            (struct identity){lane, event.name, event.category, phase});
+    uint32_t site = find_plain_site(e, lane, phase, &event);
+    span_list *markers = &e->trace->tracks.at[lane_track(&e->lanes, lane)].spans;
+    vec_push(markers, (struct span){event.time, 0, envelope->place, site, 0});
     return NULL;
 }
 
-void track_events_add(struct track_events *events, const struct envelope *envelope,
-                      struct str message) {
+/* Inlined under the reader's many conditions, it would be taken for cold, and compiled for size. */
+__attribute__((noinline)) void
+track_events_add(struct track_events *events, const struct envelope *envelope, struct str message) {
     const char *fault = add_event(events, envelope, message);
     if (fault)
         trace_warn(events->trace, WARN_BAD_EVENT, envelope->place, "skipped an event: %s", fault);

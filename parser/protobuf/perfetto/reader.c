@@ -49,7 +49,8 @@ struct perfetto {
     struct track_events events;
     struct atrace atrace;
     VEC(struct sequence) sequences;
-    struct id_map sequence_index; /* gives 1 + an index into `sequences` */
+    struct id_map sequence_index;     /* gives 1 + an index into `sequences` */
+    struct sequence *latest_sequence; /* packets come in long rows from one; may be NULL */
     bool told_of_full_buffer;
     struct buf inflated;
     uint64_t inflated_before; /* places count these bytes too, so that they stay in order */
@@ -141,8 +142,8 @@ static void add_state(struct perfetto *p, struct sequence *sequence, struct str 
 }
 
 /* Even a packet that is of no interest may advance a clock. */
-static int64_t time_of(struct perfetto *p, const struct sequence *sequence,
-                       const struct packet *packet) {
+static inline int64_t time_of(struct perfetto *p, const struct sequence *sequence,
+                              const struct packet *packet) {
     uint32_t clock = packet->clock != 0 ? packet->clock : sequence->default_clock;
     int64_t time;
     bool is_usable = packet->has_timestamp &&
@@ -183,7 +184,9 @@ static struct field add_packet(struct perfetto *p, struct str message, uint64_t 
     }
     if (is_compressed(&packet.content))
         return packet.content;
-    struct sequence *sequence = find_sequence(p, packet.sequence);
+    if (!p->latest_sequence || p->latest_sequence->id != packet.sequence)
+        p->latest_sequence = find_sequence(p, packet.sequence);
+    struct sequence *sequence = p->latest_sequence;
     if (packet.follows_loss)
         note_loss(p, sequence, &packet, place);
     if (packet.flags & CLEARS_STATE)

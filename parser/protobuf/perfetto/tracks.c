@@ -187,7 +187,6 @@ static uint32_t name_by_id(const struct id_map *names, struct str text) {
 
 void lanes_name_sites(struct lane_table *lanes) {
     vec_each (site, &lanes->trace->sites) {
-
         struct str thread = trace_text(lanes->trace, site->thread);
         if (site->thread_name == 0 && thread.at)
             site->thread_name = name_by_id(&lanes->thread_names, str_split_last(&thread, '/'));
@@ -198,7 +197,7 @@ void lanes_name_sites(struct lane_table *lanes) {
 
 void lanes_free(struct lane_table *lanes) {
     vec_each (lane, &lanes->all) {
-        id_map_free(&lane->sites);
+        id_map_free(&lane->begin_sites);
         vec_free(&lane->losses);
     }
     vec_free(&lanes->all);

@@ -9,10 +9,11 @@
 
 struct lane {
     uint64_t uuid, parent;
-    int64_t pid, tid;    /* each may be NO_ID */
-    uint32_t name;       /* a string; a thread's or process's, if it is one */
-    uint32_t track;      /* 1 + the trace's track where its markers wait; 0 before the first */
-    struct id_map sites; /* for its most common events, by their name and category: 1 + a site */
+    int64_t pid, tid; /* each may be NO_ID */
+    uint32_t name;    /* a string; a thread's or process's, if it is one */
+    uint32_t track;   /* 1 + the trace's track where its markers wait; 0 before the first */
+    struct id_map begin_sites; /* of its plain slices, by their name and category: 1 + a site */
+    uint32_t end_site;         /* likewise; 0 before the first */
     loss_list losses;
     bool pairs_in_file_order;
 };
@@ -29,6 +30,7 @@ struct lane_table {
     struct trace *trace;
     VEC(struct lane) all;
     struct id_map index;                       /* by uuid: 1 + an index into `all` */
+    uint32_t latest;                           /* the index that was last asked for */
     struct id_map thread_names, process_names; /* by tid and pid: a string */
     VEC(struct lane_site) sites;
 };
@@ -38,8 +40,10 @@ uint32_t lane_add(struct lane_table *lanes, uint64_t uuid);
 
 /* The lane is made if need be. */
 static inline uint32_t lane_index(struct lane_table *lanes, uint64_t uuid) {
+    if (lanes->latest < lanes->all.len && lanes->all.at[lanes->latest].uuid == uuid)
+        return lanes->latest;
     uint32_t number = id_map_get(&lanes->index, uuid);
-    return number != 0 ? number - 1 : lane_add(lanes, uuid);
+    return lanes->latest = number != 0 ? number - 1 : lane_add(lanes, uuid);
 }
 
 /* The lane of a thread that has no descriptor. */
