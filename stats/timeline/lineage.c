@@ -46,7 +46,8 @@ static inline void descend(struct lineages *l, struct lineage *own, const struct
 /* What an outermost span of the host has from its caller on another thread, if it has one. */
 static struct lineage lineage_of_caller(struct lineages *l, uint32_t number) {
     const struct called *spans = l->callers->spans;
-    if (!spans || spans[number].caller == 0)
+    bool are_known = spans && !l->callers->search;
+    if (!are_known || spans[number].caller == 0)
         return (struct lineage){0};
     if (spans[number].caller != l->latest_caller) {
         l->latest_caller = spans[number].caller;
