@@ -137,6 +137,15 @@ static void pass_over(struct reading *r, const struct line *line, struct str tex
                    STR_BRIEF(str_trim(text)));
 }
 
+/* When processes print at once, the end of one's table may come before the rows of another's. */
+static bool is_stray_row(struct reading *r, struct str text) {
+    struct sheet *sheet = &r->sheet;
+    if (!r->has_rows || !sheet->layout->adds_up)
+        return false;
+    size_t faulty;
+    return cut_row(sheet, text) == ROW_FITS && sheet_read_values(sheet, &faulty) && adds_up(sheet);
+}
+
 static bool take_line(void *context, const struct line *line, struct error *err) {
     struct reading *r = context;
     struct sheet *sheet = &r->sheet;
@@ -149,6 +158,11 @@ static bool take_line(void *context, const struct line *line, struct error *err)
         r->in_table = false;
     if (r->in_table)
         pass_over(r, line, text, fit);
+    else if (is_stray_row(r, text))
+        trace_warn(sheet->trace, WARN_BAD_EVENT, line->number,
+                   "skipped a row of '%.*s' after the end of its table; let each process print "
+                   "to a file of its own",
+                   STR_BRIEF(sheet->text[COLUMN_NAME]));
     return !failed(err);
 }
 

@@ -1,5 +1,6 @@
 /* The summaries that `nsys stats` and `nsys profile --stats=true` print, in any of their formats.
  * Several reports may list the same calls, so each kind of work is taken from the best of them. */
+#include "base/id_map.h"
 #include "parser/tables/layout.h"
 #include "trace/kind.h"
 
@@ -40,6 +41,13 @@ enum work { API_CALLS, KERNELS, COPIES, OTHER_WORK, WORK_COUNT };
 /* The best comes last. */
 enum report { OF_API_AND_GPU, OF_GPU, BY_GRID, OF_ONE_KIND };
 
+struct stats_table {
+    enum report report;
+    enum work work;       /* unless its rows have a category */
+    uint64_t fingerprint; /* of its numbers, in any order; some formats cut the names */
+    bool is_repeat;
+};
+
 struct stats_row {
     uint32_t name;
     size_t table;
@@ -49,8 +57,7 @@ struct stats_row {
 
 struct stats {
     enum { UNTITLED, TITLED_CUDA, TITLED_OTHER } next_title;
-    enum work work;           /* of the table in hand, unless its rows have a category */
-    VEC(enum report) reports; /* by table */
+    VEC(struct stats_table) tables;
     VEC(struct stats_row) rows;
 };
 
@@ -103,12 +110,11 @@ static enum work work_of_table(const struct sheet *sheet) {
 
 static void open_table(struct sheet *sheet) {
     struct stats *r = sheet->state;
-    r->work = work_of_table(sheet);
-    r->next_title = UNTITLED;
+    enum report report = sheet_has(sheet, GRID) ? BY_GRID : OF_ONE_KIND;
     if (sheet_has(sheet, CATEGORY))
-        vec_push(&r->reports, OF_GPU);
-    else
-        vec_push(&r->reports, sheet_has(sheet, GRID) ? BY_GRID : OF_ONE_KIND);
+        report = OF_GPU;
+    vec_push(&r->tables, (struct stats_table){report, work_of_table(sheet)});
+    r->next_title = UNTITLED;
 }
 
 static enum work work_of_category(struct str category) {
@@ -121,17 +127,46 @@ static enum work work_of_category(struct str category) {
 
 static void add_row(struct sheet *sheet) {
     struct stats *r = sheet->state;
+    struct stats_table *table = &vec_last(&r->tables);
     bool is_combined = sheet_has(sheet, CATEGORY);
-    enum work work = is_combined ? work_of_category(sheet->text[CATEGORY]) : r->work;
+    enum work work = is_combined ? work_of_category(sheet->text[CATEGORY]) : table->work;
     if (is_combined && work == API_CALLS)
-        vec_last(&r->reports) = OF_API_AND_GPU;
+        table->report = OF_API_AND_GPU;
+    int64_t numbers[] = {table->report, work, sheet->value[CALLS], sheet->value[TOTAL]};
+    table->fingerprint += hash_bytes(BYTES_OF(numbers), 0);
     vec_push(&r->rows, (struct stats_row){trace_string(sheet->trace, sheet->text[COLUMN_NAME]),
-                                          r->reports.len - 1, work, sheet_measures(sheet)});
+                                          r->tables.len - 1, work, sheet_measures(sheet)});
 }
 
 static bool adds_up(const struct sheet *sheet) {
     return sheet_mean_agrees(sheet, TOTAL, CALLS, MEAN) &&
            sheet->value[MOST] <= sheet->value[TOTAL];
+}
+
+/* `nsys stats` after `nsys profile --stats=true` prints the same tables again. A GPU's clock is so
+ * coarse that two recordings may agree on a small table too, but they never agree on their calls.
+ */
+static void mark_repeats(struct sheet *sheet) {
+    struct stats *r = sheet->state;
+    struct id_map recording_of = {0}; /* by fingerprint */
+    uint32_t tables_of_calls = 0;
+    bool has_repeats = false;
+    vec_each (table, &r->tables) {
+        if (table->fingerprint == 0)
+            continue;
+        uint32_t earlier = id_map_get(&recording_of, table->fingerprint);
+        if (earlier == 0 && table->work == API_CALLS)
+            tables_of_calls++;
+        uint32_t recording = MAX(tables_of_calls, 1);
+        bool is_of_gpu = table->work == KERNELS || table->work == COPIES;
+        table->is_repeat = is_of_gpu ? earlier == recording : earlier != 0;
+        id_map_set(&recording_of, table->fingerprint, recording);
+        has_repeats |= table->is_repeat;
+    }
+    id_map_free(&recording_of);
+    if (has_repeats)
+        origin_note(sheet->trace->origins.at, FACT_NOTICE, "note",
+                    str_of("A table that is printed again counts once."));
 }
 
 static void add_best_rows(struct sheet *sheet) {
@@ -140,11 +175,13 @@ static void add_best_rows(struct sheet *sheet) {
                                                   [COPIES] = SCOPE_DEVICE,
                                                   [OTHER_WORK] = SCOPE_OTHER};
     const struct stats *r = sheet->state;
+    mark_repeats(sheet);
     enum report best[WORK_COUNT] = {0};
     vec_each (row, &r->rows)
-        best[row->work] = MAX(best[row->work], r->reports.at[row->table]);
+        best[row->work] = MAX(best[row->work], r->tables.at[row->table].report);
     vec_each (row, &r->rows) {
-        if (r->reports.at[row->table] < best[row->work])
+        const struct stats_table *table = &r->tables.at[row->table];
+        if (table->is_repeat || table->report < best[row->work])
             continue;
         struct site site = {.scope = scopes[row->work]};
         site_name(sheet->trace, &site, trace_text(sheet->trace, row->name));
@@ -174,7 +211,7 @@ static void read_stats(struct source *src, MAYBE_UNUSED const struct read_option
                        struct trace *trace) {
     struct stats r = {0};
     layout_read(&layout, src, trace, &r);
-    vec_free(&r.reports);
+    vec_free(&r.tables);
     vec_free(&r.rows);
 }
 

@@ -92,6 +92,13 @@ class PyTorch(TableCase):
             self.assertNotIn("cudaLaunchKernel", report.column("count"))
         self.assertNotIn("...", self.read(whole[:-3]).column("count", "device"))
 
+    def test_rows_after_another_ranks_totals_are_not_lost_silently(self):
+        lines = text(SHAPES).splitlines(keepends=True)
+        for label in ("", "[rank{}]: "):
+            first, second = ([label.format(rank) + line for line in lines] for rank in (0, 1))
+            report = self.read("".join(second[:5] + first + second[5:]))
+            self.assertEqual((report.column("count")["aten::add_"], report.warnings["bad_event"]), (6, 6))
+
     def test_the_last_word_of_a_name_is_no_cell(self):
         names = ["layer 1", "a 1 2", "model inference", "load nan", "share 50%"]
         rows = "".join(f"{name}  20.00%  1.000ms  2.000ms  2  [[2, 3]]\n" for name in names)
@@ -124,6 +131,21 @@ class Nsys(TableCase):
                          [1100, 55000000, 48128, 61440])
         self.assertEqual(self.read(text(NSYS), "--by", "kind").column("count", "device"), {"compute": 1200, "memory": 3})
         self.assertEqual(report.warnings, {})
+
+    def test_a_report_that_is_printed_again_counts_once(self):
+        self.assert_same(NSYS, text(NSYS) * 2)
+        self.assertEqual(self.opstat(self.file(text(NSYS) * 3)).stdout.count("printed again counts once"), 1)
+        self.assertNotIn("printed again", self.opstat(NSYS).stdout)
+        kernels = ("Processing [run.sqlite] with [reports/cuda_gpu_kern_sum.py]...\n"
+                   "Time (%),Total Time (us),Instances,Name\n1.1,620,100,relu(float *)\n98.9,55000,1100,void gemm...\n")
+        self.assert_same(NSYS, text(NSYS) + kernels)
+
+    def test_two_recordings_add_up_even_where_their_gpu_times_agree(self):
+        second = text(NSYS).replace("15,000,000", "15,000,003")
+        for content in (text(NSYS) + second, text(NSYS) * 2 + second * 2):
+            report = self.read(content)
+            self.assertEqual(report.column("total_ns")["cudaMemcpy"], 30000003)
+            self.assertEqual(report.column("count", "device")["[CUDA memcpy Host-to-Device]"], 6)
 
     def test_other_ways_to_name_a_report(self):
         untitled = re.sub(r" \*\* .*", "", text(NSYS))
