@@ -27,10 +27,13 @@ extern const int64_t powers_of_ten[SCALE_S + 1];
 
 /* Adds the digits at `at` to `*value`, which wraps if there are too many. Returns their end. */
 static ALWAYS_INLINE const char *decimal_add_digits(const char *at, uint64_t *value) {
-    uint64_t word, others;
-    for (; !(others = word_non_digits(word = word_load(at))); at += 8)
+    uint64_t word = word_load(at);
+    while (word_non_digits(word) == 0) {
         *value = *value * 100000000 + word_number(word, 8);
-    unsigned count = word_first(others);
+        at += 8;
+        word = word_load(at);
+    }
+    unsigned count = word_first(word_non_digits(word));
     if (count > 0)
         *value = *value * (uint64_t)powers_of_ten[count] + word_number(word, count);
     return at + count;

@@ -84,8 +84,8 @@ static inline const char *json_find_string_stop(const char *at) {
 #endif
 }
 
-/* The first byte that is no digit, point or slash. The slash lies between them, and does no harm.
- */
+/* The first byte that is no digit, point or slash. Taking the slash makes them one range of ASCII,
+ * and whoever converts the number still refuses it. */
 static inline const char *json_find_number_stop(const char *at) {
 #ifdef JSON_HAS_SHORT_VECTORS
     for (;; at += 16) {
