@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/word.h"
+
 struct id_slot {
     uint64_t id;
     uint32_t value; /* 0: free */
@@ -18,7 +20,7 @@ struct id_map {
 
 /* The slot that holds `id`, or the free one where it belongs. */
 static inline struct id_slot *id_map_probe(const struct id_map *map, uint64_t id) {
-    size_t i = (size_t)(id * UINT64_C(0x9E3779B97F4A7C15) >> (64 - map->bits));
+    size_t i = (size_t)(id * GOLDEN_64 >> (64 - map->bits));
     while (map->slots[i].value != 0 && map->slots[i].id != id)
         i = (i + 1) & (((size_t)1 << map->bits) - 1);
     return &map->slots[i];

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "base/vec.h"
+#include "base/word.h"
 
 struct tuples {
     size_t width; /* the same for all */
@@ -24,7 +25,7 @@ static inline uint32_t *tuples_probe(const struct tuples *tuples, const uint32_t
                                      size_t width) {
     uint64_t hash = 0;
     for (size_t i = 0; i < width; i++)
-        hash = (hash ^ hash >> 29 ^ tuple[i]) * UINT64_C(0x9E3779B97F4A7C15);
+        hash = (hash ^ hash >> 29 ^ tuple[i]) * GOLDEN_64;
     for (size_t i = (size_t)(hash >> 32);; i++) {
         uint32_t *slot = &tuples->slots[i & (tuples->slot_count - 1)];
         if (*slot == 0)

@@ -6,6 +6,10 @@
 
 #define EVERY_BYTE(byte) (UINT64_C(0x0101010101010101) * (uint8_t)(byte))
 
+/* 2^64 and 2^32 over the golden ratio. A product with one hashes a number into its top bits. */
+#define GOLDEN_64 UINT64_C(0x9E3779B97F4A7C15)
+#define GOLDEN_32 UINT32_C(0x9E3779B1)
+
 static inline uint64_t word_load(const char *at) {
     uint64_t word;
     memcpy(&word, at, sizeof word);

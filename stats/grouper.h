@@ -1,6 +1,7 @@
 /* Applies a query's filters on keys, and finds the group that a span or a table's row goes to. */
 #pragma once
 
+#include "base/word.h"
 #include "stats/query.h"
 #include "stats/tally.h"
 
@@ -34,7 +35,7 @@ static inline uint32_t *grouper_memo(const struct grouper *g, uint32_t site,
                                      const struct context *context) {
     uint32_t hash = 0;
     for (size_t i = 0; i < g->part_count; i++)
-        hash = (hash + context->of[g->parts[i]]) * UINT32_C(0x9E3779B1);
+        hash = (hash + context->of[g->parts[i]]) * GOLDEN_32;
     size_t index = (size_t)site * g->memos_per_site + (hash >> 24 & (g->memos_per_site - 1));
     return g->memos + index * (1 + g->part_count);
 }

@@ -1,5 +1,7 @@
 #include "parser/chrome/batch.h"
 
+#include "base/word.h"
+
 /* Each thread keeps its own copy of the texts that it meets, so this many and no more. */
 enum { MAX_REMEMBERED = 1 << 13 };
 
@@ -10,7 +12,7 @@ enum { ENDING_LENGTH = sizeof(uint32_t) };
 static inline size_t ending_before(const char *quote) {
     uint32_t bytes;
     memcpy(&bytes, quote - ENDING_LENGTH, sizeof bytes);
-    return bytes * UINT32_C(0x9E3779B1) >> (32 - ENDING_BITS);
+    return bytes * GOLDEN_32 >> (32 - ENDING_BITS);
 }
 
 size_t plan_arg(struct scan_plan *plan, const char *name, enum arg_use use) {
