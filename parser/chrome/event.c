@@ -113,68 +113,25 @@ static enum json_status repair_string(struct json_cursor *c, enum field field, b
     return skip_unescaped_string(c, last);
 }
 
-static void remember_key_text(struct key_text *key_texts, struct str text, enum field field) {
-    char bytes[sizeof key_texts->words] = {0}, ones[sizeof key_texts->words] = {0};
-    if (text.len > sizeof bytes)
-        return;
-    memcpy(bytes, text.at, text.len);
-    memset(ones, 0xFF, text.len);
-    memmove(key_texts + 1, key_texts, (KEY_TEXTS_PER_FIELD - 1) * sizeof *key_texts);
-    *key_texts = (struct key_text){.len = (unsigned)text.len, .field = field};
-    for (size_t i = 0; i < KEY_TEXT_WORDS; i++) {
-        key_texts->words[i] = word_load(bytes + 8 * i);
-        key_texts->masks[i] = word_load(ones + 8 * i);
-    }
-}
-
 /* From the end of the value of `*field`, or the opening brace, to the next value or past the
  * closing brace. Sets `*field` to what is next. */
-static enum json_status parse_key_text(struct json_cursor *c, struct raw_event *event,
-                                       enum field *field) {
-    struct key_text *key_texts = event->key_texts[*field];
-    const char *start = c->at;
+static enum json_status parse_key_text(struct json_cursor *c, enum field *field) {
     c->at = json_skip_blanks(c->at);
     if (*c->at != (*field == FIELD_NONE ? '{' : ',') && *c->at != '}')
         return json_fault(c, c->at);
     if (*c->at != '}')
         c->at = json_skip_blanks(c->at + 1);
-    struct str key;
-    enum json_status status = JSON_OK;
     if (*c->at == '}') {
         c->at++;
         *field = FIELD_NONE;
-    } else if ((status = json_skip_key(c, &key)) == JSON_OK) {
-        *field = field_of(key);
+        return JSON_OK;
     }
-    /* One with a NUL would match the padding, and one at the end may be missing blanks. */
-    if (status == JSON_OK && !c->repaired && !memchr(start, '\0', (size_t)(c->at + 1 - start)))
-        remember_key_text(key_texts, str_range(start, c->at), *field);
+    struct str key;
+    enum json_status status = json_skip_key(c, &key);
+    if (status == JSON_OK)
+        *field = field_of(key);
     return status;
 }
-
-static ALWAYS_INLINE uint64_t key_text_mismatch(const struct key_text *key_text, const char *at,
-                                                size_t word) {
-    return (word_load(at + 8 * word) & key_text->masks[word]) ^ key_text->words[word];
-}
-
-static ALWAYS_INLINE bool key_text_matches(const struct key_text *key_text, const char *at) {
-    return (key_text_mismatch(key_text, at, 0) | key_text_mismatch(key_text, at, 1)) == 0 &&
-           (key_text->len - 1 < 16 ||
-            (key_text->len > 0 && key_text_mismatch(key_text, at, 2) == 0));
-}
-
-static ALWAYS_INLINE const struct key_text *find_key_text(const struct key_text *key_texts,
-                                                          const char *at) {
-    if (__builtin_expect(key_text_matches(key_texts, at), true))
-        return key_texts;
-    for (const struct key_text *key_text = key_texts + 1;
-         key_text < key_texts + KEY_TEXTS_PER_FIELD; key_text++)
-        if (key_text_matches(key_text, at))
-            return key_text;
-    return NULL;
-}
-
-enum mode { AS_WRITTEN, REPAIRING, REPAIRING_LAST };
 
 static enum json_status scan_args(struct json_cursor *c, struct raw_event *event) {
     c->saw_escape = false;
@@ -183,16 +140,14 @@ static enum json_status scan_args(struct json_cursor *c, struct raw_event *event
     return status;
 }
 
-static enum json_status scan_any_value(struct json_cursor *c, struct raw_event *event,
-                                       enum field field, enum mode mode) {
+static inline enum json_status scan_value(struct json_cursor *c, struct raw_event *event,
+                                          enum field field) {
     if (field == FIELD_ARGS) {
         event->arg_colons.len = 0;
         if (*c->at == '{')
             return scan_args(c, event);
     }
-    if (mode != AS_WRITTEN && *c->at == '"')
-        return repair_string(c, field, mode == REPAIRING_LAST);
-    return field == FIELD_EVENTS ? JSON_BAD : json_skip_value(c);
+    return json_skip_value(c);
 }
 
 /* The end of a string without escapes, or of a plain number. Else NULL. */
@@ -233,52 +188,105 @@ static enum json_status pass_between_values(struct json_cursor *c, struct raw_ev
     enum json_status status = JSON_OK;
     if (has_decimal_comma(event, *field, c->at))
         status = take_decimals(c, &event->value[*field]);
-    return status == JSON_OK ? parse_key_text(c, event, field) : status;
+    if (status == JSON_OK)
+        status = parse_key_text(c, field);
+    if (status != JSON_OK || *field == FIELD_NONE)
+        return status;
+    event->found |= 1U << *field;
+    return *field == FIELD_EVENTS ? JSON_BAD : JSON_OK;
+}
+
+/* The same, but on over steady values, and it leaves a stencil of what it has passed. */
+static enum json_status parse_stretch(struct json_cursor *c, struct raw_event *event,
+                                      enum field *field) {
+    const char *start = c->at;
+    struct stretch stretch = {.next = *field};
+    for (;;) {
+        enum json_status status = pass_between_values(c, event, &stretch.next);
+        if (status != JSON_OK)
+            return status;
+        stretch.len = (size_t)(c->at - start);
+        if (stretch.next == FIELD_NONE)
+            break;
+        stretch.found |= 1U << stretch.next;
+        const char *end = pass_plain_value(c->at);
+        if (!end ||
+            !stencils_take_in(&event->stencils, &stretch, stretch.next, str_range(c->at, end)))
+            break;
+        event->value[stretch.next] = str_range(c->at, end);
+        stretch.steady[stretch.steady_count++] = (struct steady_value){
+            (uint8_t)stretch.next, (uint8_t)stretch.len, (uint8_t)(end - c->at)};
+        c->at = end;
+    }
+    bool may_be_cut = c->end - c->at < STENCIL_SIZE; /* a steady value would then seem not to be */
+    if (!c->repaired && !may_be_cut)
+        stencils_add(&event->stencils, *field, start, &stretch);
+    *field = stretch.next;
+    return JSON_OK;
+}
+
+static ALWAYS_INLINE void take_stretch(struct raw_event *event, const struct stretch *stretch,
+                                       const char *at) {
+    event->found |= stretch->found;
+    for (unsigned i = 0; i < stretch->steady_count; i++) {
+        struct steady_value steady = stretch->steady[i];
+        event->value[steady.field] = (struct str){at + steady.offset, steady.len};
+    }
 }
 
 /* The position is kept out of the cursor, and so in a register, until something unusual comes. */
-static ALWAYS_INLINE enum json_status scan(struct json_cursor *c, struct raw_event *event,
-                                           enum mode mode) {
+enum json_status event_scan(struct json_cursor *c, struct raw_event *event) {
     event->found = 0;
     event->arg_colons.len = 0;
+    stencils_begin_event(&event->stencils);
+    struct stencil *stencil = event->stencils.usage.last_of_event;
     const char *at = c->at;
     for (enum field field = FIELD_NONE;;) {
         enum json_status status;
-        const struct key_text *key_text = find_key_text(event->key_texts[field], at);
-        if (key_text) {
-            at += key_text->len;
-            field = key_text->field;
+        stencil = stencils_find(&event->stencils, stencil, field, at);
+        if (stencil) {
+            take_stretch(event, &stencil->stretch, at);
+            at += stencil->stretch.len;
+            field = stencil->stretch.next;
         } else {
             enum field next = field;
             c->at = at;
-            if ((status = pass_between_values(c, event, &next)) != JSON_OK)
+            if ((status = parse_stretch(c, event, &next)) != JSON_OK)
                 return status;
             at = c->at;
             field = next;
         }
         if (field == FIELD_NONE)
             break;
-        event->found |= 1U << field;
-        bool may_be_plain = mode == AS_WRITTEN && field != FIELD_EVENTS;
-        const char *end = may_be_plain ? pass_plain_value(at) : NULL;
+        const char *end = pass_plain_value(at);
         if (!end) {
             c->at = at = json_skip_blanks(at);
-            if ((status = scan_any_value(c, event, field, mode)) != JSON_OK)
+            if ((status = scan_value(c, event, field)) != JSON_OK)
                 return status;
             end = c->at;
         }
         event->value[field] = str_range(at, end);
         at = end;
     }
+    event->stencils.usage.last_of_event = stencil;
     c->at = at;
     return JSON_OK;
 }
 
-enum json_status event_scan(struct json_cursor *c, struct raw_event *event) {
-    return scan(c, event, AS_WRITTEN);
-}
-
 enum json_status event_repair(struct json_cursor *c, struct raw_event *event, bool last) {
     c->repaired = true;
-    return scan(c, event, last ? REPAIRING_LAST : REPAIRING);
+    event->found = 0;
+    event->arg_colons.len = 0;
+    for (enum field field = FIELD_NONE;;) {
+        enum json_status status = pass_between_values(c, event, &field);
+        if (status != JSON_OK || field == FIELD_NONE)
+            return status;
+        const char *value = c->at;
+        if (field == FIELD_ARGS)
+            event->arg_colons.len = 0;
+        status = *value == '"' ? repair_string(c, field, last) : scan_value(c, event, field);
+        if (status != JSON_OK)
+            return status;
+        event->value[field] = str_range(value, c->at);
+    }
 }

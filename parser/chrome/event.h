@@ -1,35 +1,8 @@
 /* Finds the fields of one trace event, without decoding them. The rules of json/scan.h apply. */
 #pragma once
 
+#include "parser/chrome/stencil.h"
 #include "parser/json/scan.h"
-
-enum field {
-    FIELD_PH,
-    FIELD_PID,
-    FIELD_TID,
-    FIELD_CAT,
-    FIELD_NAME,
-    FIELD_TS,
-    FIELD_DUR,
-    FIELD_ARGS,
-    FIELD_ID,
-    FIELD_ID2,
-    FIELD_SCOPE,
-    FIELD_EVENTS, /* "traceEvents": this is no event but a whole trace, and the scan fails here */
-    FIELD_OTHER,
-    FIELD_NONE, /* before the first, and after the last */
-    FIELD_COUNT,
-};
-
-enum { KEY_TEXT_WORDS = 3, KEY_TEXTS_PER_FIELD = 4 };
-
-/* The text between two values, such as `, "pid": `. A producer writes the same few over and over,
- * so those that followed each field are remembered, and comparing them replaces parsing. */
-struct key_text {
-    uint64_t words[KEY_TEXT_WORDS], masks[KEY_TEXT_WORDS];
-    unsigned len;     /* 0 if unused */
-    enum field field; /* that it leads to */
-};
 
 /* Starts zeroed, and is reused from event to event. */
 struct raw_event {
@@ -37,7 +10,7 @@ struct raw_event {
     struct str value[FIELD_COUNT]; /* as written; valid where found */
     json_colons arg_colons;        /* the members of args */
     bool args_have_escapes;        /* valid if there are members */
-    struct key_text key_texts[FIELD_COUNT][KEY_TEXTS_PER_FIELD];
+    struct stencils stencils;
 };
 
 static inline bool event_has(const struct raw_event *event, enum field field) {

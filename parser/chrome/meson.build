@@ -9,6 +9,7 @@ sources += files(
   'interpret.c',
   'recovery.c',
   'sequence.c',
+  'stencil.c',
 )
 
 subdir('dialects')

@@ -20,6 +20,9 @@ typedef struct json_block json_classifier(const char bytes[static 64]);
 /* Setting this bit turns [ and ] into { and }. */
 enum { CURLY_BIT = 0x20 };
 
+/* A slack for json_within_slack(). Any other must be below 0x80. */
+enum { JSON_ANY_BYTE = 0xFF };
+
 static inline struct json_block json_classify_portable(const char bytes[static 64]) {
     struct json_block b = {0};
     for (int i = 0; i < 64; i += 8) {
@@ -139,6 +142,16 @@ static inline unsigned json_number_stops(const char bytes[static 16]) {
     return (unsigned)_mm_movemask_epi8(
         _mm_cmpgt_epi8(from_lowest, _mm_set1_epi8(-0x80 + '9' - '.')));
 }
+
+/* Whether the XOR of each of 16 bytes with that of `text` is at most that of `slack`. Those two are
+ * aligned. */
+static inline bool json_within_slack(const char bytes[static 16], const char text[static 16],
+                                     const char slack[static 16]) {
+    __m128i difference = _mm_xor_si128(_mm_loadu_si128((const __m128i_u *)bytes),
+                                       _mm_load_si128((const void *)text));
+    __m128i excess = _mm_subs_epu8(difference, _mm_load_si128((const void *)slack));
+    return _mm_movemask_epi8(_mm_adds_epu8(excess, _mm_set1_epi8(0x7F))) == 0;
+}
 #else
 #define JSON_VECTOR
 #define JSON_WIDE_VECTOR
@@ -151,5 +164,17 @@ static inline bool json_has_wide_vectors(void) {
 
 static inline bool json_has_vectors(void) {
     return false;
+}
+
+static inline bool json_within_slack(const char bytes[static 16], const char text[static 16],
+                                     const char slack[static 16]) {
+    uint64_t excess = 0;
+    for (int i = 0; i < 16; i += 8) {
+        uint64_t difference = word_load(bytes + i) ^ word_load(text + i),
+                 strictness = ~word_load(slack + i);
+        uint64_t sum = (difference & EVERY_BYTE(0x7F)) + (strictness & EVERY_BYTE(0x7F));
+        excess |= (sum | difference) & strictness;
+    }
+    return (excess & EVERY_BYTE(0x80)) == 0;
 }
 #endif
