@@ -15,6 +15,16 @@ static inline size_t ending_before(const char *quote) {
     return bytes * GOLDEN_32 >> (32 - ENDING_BITS);
 }
 
+static struct key_tail tail_of(struct str key) {
+    struct key_tail tail = {0};
+    for (size_t back = 1; back <= MIN(key.len + 1, 8); back++) {
+        uint8_t byte = back <= key.len ? (uint8_t)key.at[key.len - back] : '"';
+        tail.word |= (uint64_t)byte << (64 - 8 * back);
+        tail.mask |= (uint64_t)0xFF << (64 - 8 * back);
+    }
+    return tail;
+}
+
 size_t plan_arg(struct scan_plan *plan, const char *name, enum arg_use use) {
     size_t index = 0, len = strlen(name);
     while (index < plan->arg_count && !str_is(plan->args[index], name))
@@ -22,6 +32,7 @@ size_t plan_arg(struct scan_plan *plan, const char *name, enum arg_use use) {
     assert(index < MAX_WANTED_ARGS);
     plan->arg_count = MAX(plan->arg_count, index + 1);
     plan->args[index] = str_of(name);
+    plan->tails[index] = tail_of(plan->args[index]);
     plan->args_by_use[use] |= BIT(index);
     if (len >= ENDING_LENGTH)
         plan->args_by_ending[ending_before(name + len)] |= BIT(index);
@@ -111,12 +122,20 @@ static void pack_arg_names(struct batch *batch) {
     vec_free(&names);
 }
 
-/* Whether the key that ends at `quote` is `name`. */
-static inline bool key_is(struct str args, const char *quote, struct str name) {
+/* Whether the key that ends at `quote` is that of a wanted arg. A call of memcmp() would cost more
+ * than all of this. */
+static inline bool key_is(const struct scan_plan *plan, unsigned index, struct str args,
+                          const char *quote) {
+    if ((word_load(quote - 8) & plan->tails[index].mask) != plan->tails[index].word)
+        return false;
+    struct str name = plan->args[index];
     if ((size_t)(quote - args.at) < name.len + 2)
         return false;
     const char *key = quote - name.len;
-    return key[0] == name.at[0] && key[-1] == '"' && memcmp(key, name.at, name.len) == 0;
+    for (size_t i = 0; i + 8 < name.len; i += 8)
+        if (word_load(key + i) != word_load(name.at + i))
+            return false;
+    return key[-1] == '"';
 }
 
 static void take_number(struct batch *batch, const struct number_arg *arg, struct str value) {
@@ -162,7 +181,7 @@ static inline void take_plain_args(struct batch *batch, const struct scan_plan *
         bit_set candidates = plan->args_by_ending[ending_before(quote)] & in_use;
         while (candidates != 0) {
             unsigned index = set_take(&candidates);
-            if (key_is(members.object, quote, plan->args[index]))
+            if (key_is(plan, index, members.object, quote))
                 take_arg(batch, plan, index, json_member_value(members, colon));
         }
     }
