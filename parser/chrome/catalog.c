@@ -110,15 +110,17 @@ bool catalog_add_batch(struct catalog *catalog, struct batch *batch) {
         }
         uint32_t index = *resolved - 1;
         const struct site *site = &trace->sites.at[index];
-        struct span span = {record->start, record->duration, record->place, index};
-        for (uint32_t i = 0; i < record->number_count; i++) {
-            struct record_number number = batch->numbers.at[next_number++];
-            span_set_number(trace, &span, number.which, number.value);
-        }
-        if (site->role == ROLE_NONE)
+        size_t first_number = next_number;
+        next_number += record->number_count;
+        if (site->role == ROLE_NONE) {
             vec_push(&catalog->metadata, index);
-        else
-            vec_push(&trace->tracks.at[site->track].spans, span);
+            continue;
+        }
+        span_list *spans = &trace->tracks.at[site->track].spans;
+        vec_push(spans, (struct span){record->start, record->duration, record->place, index});
+        for (size_t i = first_number; i < next_number; i++)
+            span_set_number(trace, &vec_last(spans), batch->numbers.at[i].which,
+                            batch->numbers.at[i].value);
     }
     for (size_t i = 0; i < ARRAY_LEN(batch->other_phases); i++)
         catalog->other_phases[i] += batch->other_phases[i];

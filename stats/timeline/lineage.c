@@ -107,11 +107,21 @@ static struct lineage lineage_of_launch(const struct context *context) {
                             .is_under = context->of[CONTEXT_UNDER]};
 }
 
-void lineages_follow(struct lineages *l, const struct slice *slice, struct context *contexts) {
-    enum scope scope = slice->track->scope;
-    for (size_t i = 0; scope == SCOPE_DEVICE && i < slice->count; i++)
-        take_from_launch(l, &slice->spans[i], &contexts[i]);
+static bool is_launch(const struct lineages *l, const struct span *span) {
+    return span_number(l->trace, span, NUMBER_CORRELATION) != NO_NUMBER;
+}
 
+static void note_launches(struct lineages *l, const struct slice *slice,
+                          const struct context *contexts) {
+    for (uint32_t i = 0; i < slice->count; i++)
+        if (is_launch(l, &slice->spans[i]))
+            note_launch(l, &slice->spans[i], slice->first_number + i, &(struct lineage){0},
+                        &contexts[i]);
+}
+
+static void follow_ancestors(struct lineages *l, const struct slice *slice,
+                             struct context *contexts) {
+    enum scope scope = slice->track->scope;
     for (uint32_t i = 0; i < slice->count; i++) {
         const struct span *span = &slice->spans[i];
         struct context *context = &contexts[i];
@@ -135,9 +145,20 @@ void lineages_follow(struct lineages *l, const struct slice *slice, struct conte
             context->of[CONTEXT_MODULE] = own.forward_module;
             add_modules(l, slice->track->thread, span, context);
         }
-        if (scope == SCOPE_HOST && span_number(l->trace, span, NUMBER_CORRELATION) != NO_NUMBER)
+        if (scope == SCOPE_HOST && is_launch(l, span))
             note_launch(l, span, number, &own, context);
     }
+}
+
+void lineages_follow(struct lineages *l, const struct slice *slice, struct context *contexts) {
+    enum scope scope = slice->track->scope;
+    for (size_t i = 0; scope == SCOPE_DEVICE && i < slice->count; i++)
+        take_from_launch(l, &slice->spans[i], &contexts[i]);
+    bit_set without_ancestors = BIT(CONTEXT_RUN) | BIT(CONTEXT_LAUNCH);
+    if (l->wanted & ~without_ancestors)
+        follow_ancestors(l, slice, contexts);
+    else if (scope == SCOPE_HOST)
+        note_launches(l, slice, contexts);
 }
 
 void lineages_free(struct lineages *l) {
