@@ -5,6 +5,7 @@
 
 #include <assert.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define ARRAY_LEN(array) (sizeof(array) / sizeof *(array))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -16,6 +17,14 @@
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 /* For a parameter that a table of functions prescribes. */
 #define MAYBE_UNUSED __attribute__((unused))
+
+/* For each item of a long array that is gone through in order. The processor fetches ahead by
+ * itself only within a page. */
+static ALWAYS_INLINE void mem_fetch_ahead(const void *item) {
+    enum { DISTANCE = 4096 };
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not be moved past its array */
+    __builtin_prefetch((const void *)((uintptr_t)item + DISTANCE));
+}
 
 /* `handler` may be called on any thread and must not return. Without one, the program aborts. */
 void mem_set_handler(void (*handler)(void));

@@ -83,8 +83,8 @@ static void merge_sort(sort_item *items, size_t count) {
     sort_scratch scratch = {0};
     for (size_t stretches = 1; at < end; stretches++) {
         pending[depth++] = at++;
-        while (at < end && !SORT_PRECEDES(at, at - 1))
-            at++;
+        for (; at < end && !SORT_PRECEDES(at, at - 1); at++)
+            mem_fetch_ahead(at);
         for (size_t carry = stretches; depth > 1 && (carry % 2 == 0 || at == end); carry /= 2) {
             depth--;
             sort_merge(pending[depth - 1], pending[depth], at, &scratch);

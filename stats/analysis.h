@@ -25,6 +25,7 @@ static inline uint32_t merging_string(const struct merging *m, uint32_t string) 
 struct analysis {
     const struct analysis *needs;   /* another, which runs before it */
     bit_set keys, context, numbers; /* that it looks at */
+    bit_set site_keys;              /* that it reads off the sites, and so needs no context for */
     bool keeps_spans;               /* it goes back to spans of earlier slices */
     bool needs_callers;             /* where there are device spans; see callers.h */
     bool needs_arguments;           /* see struct request */

@@ -50,13 +50,13 @@ size_t query_position(const struct query *query, enum key key) {
 void query_finish(struct query *query) {
     struct request *request = &query->request;
     request->keys = query_keys(query) | query->watched;
+    query->context |= keys_context(request->keys);
     vec_each (analysis, &query->analyses) {
-        request->keys |= (*analysis)->keys;
+        request->keys |= (*analysis)->keys | (*analysis)->site_keys;
         request->numbers |= (*analysis)->numbers;
         request->arguments |= (*analysis)->needs_arguments;
-        query->context |= (*analysis)->context;
+        query->context |= (*analysis)->context | keys_context((*analysis)->keys);
     }
-    query->context |= keys_context(request->keys);
     if (query->warmup > 0 || query->only_in_runs)
         query->context |= BIT(CONTEXT_RUN);
     if (query->under)

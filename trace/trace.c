@@ -154,6 +154,7 @@ static void distribute(struct trace *trace, span_list spans, bool is_mixed) {
     uint32_t home = sites[spans.at[spans.len / 2].site].track;
     size_t kept = is_mixed ? 0 : spans.len;
     for (size_t i = kept; i < spans.len; i++) {
+        mem_fetch_ahead(&spans.at[i]);
         uint32_t track = sites[spans.at[i].site].track;
         if (track == home)
             spans.at[kept++] = spans.at[i];

@@ -93,7 +93,7 @@ static void forget(void *state) {
 }
 
 const struct analysis bytes_analysis = {
-    .keys = BIT(KEY_SIGNATURE),
+    .site_keys = BIT(KEY_SIGNATURE),
     .numbers = NUMBERS_OF_BYTES,
     .state_size = sizeof(struct sizes),
     .slice = add_slice,
@@ -122,7 +122,7 @@ static void end_rates(void *state, const struct fold *fold) {
 
 const struct analysis byte_rate_analysis = {
     .needs = &launched_analysis,
-    .keys = BIT(KEY_SIGNATURE),
+    .site_keys = BIT(KEY_SIGNATURE),
     .numbers = NUMBERS_OF_BYTES,
     .state_size = sizeof(struct sizes),
     .slice = add_rates,

@@ -33,7 +33,7 @@ static void end(void *state, const struct fold *fold) {
     fold_require_stated(fold, BIT(SCOPE_DEVICE), BIT(MEASURE_EXPOSED));
 }
 
-const struct analysis exposed_analysis = {.keys = BIT(KEY_DEVICE),
+const struct analysis exposed_analysis = {.site_keys = BIT(KEY_DEVICE),
                                           .state_size = sizeof(struct devices),
                                           .begin = begin,
                                           .slice = add_slice,

@@ -56,7 +56,7 @@ static void forget(void *state) {
 
 const struct analysis flops_analysis = {
     .needs = &launched_analysis,
-    .keys = BIT(KEY_SIGNATURE),
+    .site_keys = BIT(KEY_SIGNATURE),
     .needs_arguments = true,
     .state_size = sizeof(struct flops),
     .before_renaming = look_at_sites,

@@ -194,7 +194,7 @@ static void release(void *state) {
 }
 
 const struct analysis selected_gpu_analysis = {
-    .keys = BIT(KEY_DEVICE),
+    .site_keys = BIT(KEY_DEVICE),
     .context = BIT(CONTEXT_RUN) | BIT(CONTEXT_LAUNCH),
     .keeps_spans = true,
     .state_size = sizeof(struct gpu_state),
@@ -206,7 +206,7 @@ const struct analysis selected_gpu_analysis = {
 };
 
 const struct analysis whole_gpu_analysis = {
-    .keys = BIT(KEY_DEVICE),
+    .site_keys = BIT(KEY_DEVICE),
     .context = BIT(CONTEXT_RUN) | BIT(CONTEXT_LAUNCH),
     .keeps_spans = true,
     .state_size = sizeof(struct gpu_state),
@@ -218,7 +218,7 @@ const struct analysis whole_gpu_analysis = {
 };
 
 const struct analysis gpu_shares_analysis = {
-    .keys = BIT(KEY_DEVICE),
+    .site_keys = BIT(KEY_DEVICE),
     .state_size = sizeof(struct gpu_state),
     .begin = begin_shares,
     .slice = add_all,

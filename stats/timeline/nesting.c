@@ -54,6 +54,7 @@ size_t nest(struct nesting *n, struct trace *trace, const struct span *spans, si
             warn_overlap(trace, &spans[i], outlasted);
         if (i == count || (depth == 0 && i >= USUAL_BATCH))
             return i;
+        mem_fetch_ahead(&spans[i]);
         now = start;
         self[i] = 0;
         n->depth.at[i] = (uint32_t)depth;

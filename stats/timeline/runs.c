@@ -18,9 +18,12 @@ static cover_list collect_markers(const struct trace *trace) {
         scopes |= site->marks_run ? BIT(site->scope) : 0;
     cover_list markers = {0};
     vec_each (track, &trace->tracks)
-        for (size_t i = 0; set_has(scopes, track->scope) && i < track->spans.len; i++)
-            if (trace->sites.at[track->spans.at[i].site].marks_run)
-                vec_push(&markers, (struct cover){track->thread, 0, track->spans.at[i]});
+        for (size_t i = 0; set_has(scopes, track->scope) && i < track->spans.len; i++) {
+            const struct span *span = &track->spans.at[i];
+            mem_fetch_ahead(span);
+            if (span_site(trace, span)->marks_run)
+                vec_push(&markers, (struct cover){track->thread, 0, *span});
+        }
     return markers;
 }
 
@@ -48,6 +51,7 @@ static void find_by_place(struct runs *runs, const struct trace *trace) {
         uint32_t current = 0;
         int64_t first = 0;
         vec_each (span, &track->spans) {
+            mem_fetch_ahead(span);
             uint32_t run = run_of(runs, track->thread, span);
             if (run != current)
                 first = span->start;

@@ -57,6 +57,14 @@ static void nest_slice(struct walk *walk, struct slice *slice) {
     slice->depths = walk->nesting.depth.at + offset;
 }
 
+/* The self times of spans that do not nest. */
+static void take_durations(struct walk *walk, const struct slice *slice) {
+    for (size_t i = 0; i < slice->count; i++) {
+        mem_fetch_ahead(&slice->spans[i]);
+        walk->durations[i] = slice->spans[i].duration;
+    }
+}
+
 static void find_contexts(struct walk *walk, const struct slice *slice) {
     bool needs_runs = set_has(walk->plan.context, CONTEXT_RUN);
     bool needs_lineage = lineages_matter(&walk->lineages);
@@ -85,8 +93,7 @@ bool walk_next(struct walk *walk, struct slice *slice) {
     if (track_nests(track))
         nest_slice(walk, slice);
     else
-        for (size_t i = 0; i < slice->count; i++)
-            walk->durations[i] = slice->spans[i].duration;
+        take_durations(walk, slice);
     find_contexts(walk, slice);
     if (walk->callers.search && track->scope == SCOPE_HOST)
         callers_add(&walk->callers, slice);
