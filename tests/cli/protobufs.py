@@ -108,6 +108,11 @@ def step(sequence, microseconds, *event):
     return packet((8, microseconds), (13, 2), (11, message(*event)), sequence=sequence)
 
 
+def usual_step(sequence, microseconds, *event, flags=2, more=()):
+    """The same with its fields in the order that Chromium writes, for which the reader has a shortcut."""
+    return field(1, message((8, microseconds), (13, flags), (11, message(*event)), (3, 1000), (10, sequence), *more))
+
+
 def rocprof():
     process = packet((60, message((1, 1), (3, message((1, 40), (6, "app"))))))
     tracks = process + thread_track(2, 40, 40) + named_track(3, "THREAD 1 (41)", 1) + named_track(4, 'STREAM [" 1 "] ', 1)

@@ -4,7 +4,7 @@ import struct
 
 from harness import Case
 from protobufs import (begin, bundle, deflated, end, field, interning, legacy, message, named_track, packet, rocprof, snapshot,
-                       step, thread_track, varint)
+                       step, thread_track, usual_step, varint)
 
 MAIN = thread_track(1, 10, 11)
 BEGIN, END = [(9, 1), (10, 1)], [(9, 2)]
@@ -40,6 +40,24 @@ class Perfetto(Case):
         report = self.read(content)
         self.assertEqual(report.column("total_ns"), {"a": 30_000, "b": 2000, "c": 50_000})
         self.assertEqual(report.warnings, {})
+
+    def test_packets_in_chromiums_order_follow_the_same_rules(self):
+        start = thread_track(2, 1, 2) + thread_track(3, 1, 3) + interning(2, "a") + interning(3, "b") + usual_step(3, 1, *BEGIN)
+        renaming = [(12, field(2, message((1, 1), (2, "c"))))]
+        cases = {
+            "with a pid": (usual_step(3, 300, *END, more=[(79, 70_000)]), {"b": 300_000}, {}),
+            "of another sequence": (usual_step(2, 1, *BEGIN) + usual_step(2, 5, *END) + usual_step(3, 2, *END), {"a": 5000, "b": 2000}, {}),
+            "on another clock": (usual_step(3, 1_001_007, *END, more=[(58, 6)]), {"b": 7}, {}),
+            "with new names": (usual_step(3, 1, *BEGIN, more=renaming) + usual_step(3, 2, *END) * 2, {"b": 5000, "c": 2000}, {}),
+            "clearing the state": (usual_step(3, 2, *END) + usual_step(3, 5, (9, 3), flags=1) + usual_step(3, 10, *BEGIN) +
+                                   usual_step(3, 14, *END), {"b": 2000}, {"repaired": 1}),
+            "after a loss": (usual_step(3, 2, *END) + packet((42, 1), sequence=3) + usual_step(3, 1, *BEGIN) + usual_step(3, 1, *END),
+                             {"b": 2000}, {"lost_events": 1}),
+        }
+        for title, (rest, totals, warnings) in cases.items():
+            with self.subTest(title):
+                report = self.read(start + rest)
+                self.assertEqual((report.column("total_ns"), report.warnings), (totals, warnings))
 
     def test_clocks_are_tied_by_snapshots(self):
         on_monotonic = packet((8, 130), (58, 3), (11, message((9, 2), (11, 1))))

@@ -84,8 +84,10 @@ void clocks_add_snapshot(struct clocks *clocks, uint32_t sequence, struct str sn
     }
 }
 
-/* Makes it the latest. Only a clock that belongs to a sequence needs to have been declared. */
-static void turn_to(struct clocks *clocks, uint32_t sequence, uint32_t id) {
+/* Makes it the latest. Only a clock that belongs to a sequence needs to have been declared.
+ * Kept out of clocks_read(), which is then small enough to be inlined. */
+__attribute__((noinline)) static void turn_to(struct clocks *clocks, uint32_t sequence,
+                                              uint32_t id) {
     clocks->latest_key = key_of(sequence, id);
     clocks->latest = find(clocks, sequence, id);
     if (clocks->latest == 0 && !belongs_to_sequence(id))

@@ -12,6 +12,7 @@ enum {
 
     PACKET_FTRACE = WIRE_BYTES(1),
     PACKET_PROCESS_TREE = WIRE_BYTES(2),
+    PACKET_UID = WIRE_VARINT(3),
     PACKET_CLOCK_SNAPSHOT = WIRE_BYTES(6),
     PACKET_TIMESTAMP = WIRE_VARINT(8),
     PACKET_SEQUENCE = WIRE_VARINT(10),
@@ -25,6 +26,7 @@ enum {
     PACKET_CLOCK = WIRE_VARINT(58),
     PACKET_DEFAULTS = WIRE_BYTES(59),
     PACKET_TRACK = WIRE_BYTES(60),
+    PACKET_PID = WIRE_VARINT(79),
     PACKET_IS_FIRST = WIRE_VARINT(87),
     PACKET_ZSTD = WIRE_BYTES(133),
 
@@ -151,16 +153,19 @@ static inline int64_t time_of(struct perfetto *p, const struct sequence *sequenc
     return is_usable ? time : NO_NUMBER;
 }
 
+static ALWAYS_INLINE void add_track_event(struct perfetto *p, struct sequence *sequence,
+                                          struct str event, int64_t time, uint64_t place) {
+    sequence->has_events = true;
+    sequence->latest_time = MAX(sequence->latest_time, time);
+    track_events_add(&p->events, &(struct envelope){sequence, time, place}, event);
+}
+
 static void add_content(struct perfetto *p, struct sequence *sequence, const struct packet *packet,
                         uint64_t place) {
     struct str content = packet->content.bytes;
     int64_t time = time_of(p, sequence, packet);
     switch (packet->content.tag) {
-    case PACKET_EVENT:
-        sequence->has_events = true;
-        sequence->latest_time = MAX(sequence->latest_time, time);
-        track_events_add(&p->events, &(struct envelope){sequence, time, place}, content);
-        break;
+    case PACKET_EVENT: add_track_event(p, sequence, content, time, place); break;
     case PACKET_FTRACE:
         sequence->has_events = true;
         if (!ftrace_add_bundle(&p->atrace, &p->events.clocks, content, place))
@@ -204,6 +209,26 @@ static struct field add_packet(struct perfetto *p, struct str message, uint64_t 
     return (struct field){0};
 }
 
+/* A shortcut past add_packet(). Nine in ten of Chromium's packets hold just an event, with their
+ * fields in this order, and go on with the sequence of the packet before. False for any other. */
+static ALWAYS_INLINE bool add_usual_packet(struct perfetto *p, struct str message, uint64_t place) {
+    struct packet packet = {.has_timestamp = true};
+    uint64_t sequence_id, unused;
+    bool is_usual = wire_expect_number(&message, PACKET_TIMESTAMP, &packet.timestamp) &&
+                    wire_expect_number(&message, PACKET_FLAGS, &packet.flags) &&
+                    wire_expect_bytes(&message, PACKET_EVENT, &packet.content.bytes) &&
+                    wire_expect_number(&message, PACKET_UID, &unused) &&
+                    wire_expect_number(&message, PACKET_SEQUENCE, &sequence_id);
+    if (!is_usual || packet.flags != NEEDS_STATE)
+        return false;
+    wire_expect_number(&message, PACKET_PID, &unused); /* only a system's service adds it */
+    struct sequence *sequence = p->latest_sequence;
+    if (message.len > 0 || !sequence || sequence->id != sequence_id || sequence->lacks_state)
+        return false;
+    add_track_event(p, sequence, packet.content.bytes, time_of(p, sequence, &packet), place);
+    return true;
+}
+
 /* Of a packet that is cut, only a list of events or of packets has anything whole to give. */
 static struct field add_remains(struct perfetto *p, struct str message, uint64_t place) {
     for (struct field f; wire_take_remains(&message, &f);) {
@@ -215,9 +240,13 @@ static struct field add_remains(struct perfetto *p, struct str message, uint64_t
     return (struct field){0};
 }
 
-static struct field add_record(struct perfetto *p, const struct field *record, uint64_t place) {
-    return field_is_whole(record) ? add_packet(p, record->bytes, place)
-                                  : add_remains(p, record->bytes, place);
+static ALWAYS_INLINE struct field add_record(struct perfetto *p, const struct field *record,
+                                             uint64_t place) {
+    if (!field_is_whole(record))
+        return add_remains(p, record->bytes, place);
+    if (add_usual_packet(p, record->bytes, place))
+        return (struct field){0};
+    return add_packet(p, record->bytes, place);
 }
 
 static void add_compressed(struct perfetto *p, const struct field *content, uint64_t place) {
