@@ -33,6 +33,7 @@ int main(void) {
         {"text", add_text_tests},
         {"pipeline", add_pipeline_tests, "threads"},
         {"scan", add_scan_tests, "threads"},
+        {"stencil", add_stencil_tests},
         {"span", add_span_tests},
         {"signature", add_signature_tests},
         {"clock", add_clock_tests},

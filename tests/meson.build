@@ -23,6 +23,7 @@ if check.found()
       'cli/allocation.c',
       'cli/inputs/threads.c',
       'cli/make_report/sums.c',
+      'parser/chrome/stencil.c',
       'parser/logs/clock.c',
       'parser/damage.c',
       'parser/reading.c',

@@ -70,6 +70,17 @@ class Containers(Case):
         self.refuses([self.file(bytes(100_000))], "nothing but zeros")
 
 
+class Args(Case):
+    def test_a_key_must_match_in_every_byte(self):
+        for length in 1, 2, 3, 7, 8, 9, 15, 16, 17, 25:
+            key = "abcdefghijklmnopqrstuvwxyz"[:length]
+            near = [key[:i] + "_" + key[i + 1:] for i in range(length)] + ["_" + key, key + "_", key[1:], key[:-1]]
+            others = dict.fromkeys(near, "wrong")
+            trace = self.file(json.dumps([span("op", 0, 1, args=others), span("op", 1, 2, args={**others, key: "right"})]))
+            with self.subTest(key):
+                self.assertEqual(self.report(trace, "--by", f"arg.{key}").column("total_ns"), {None: 1000, "right": 2000})
+
+
 class SystemText(Case):
     def setUp(self):
         super().setUp()
