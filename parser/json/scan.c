@@ -74,8 +74,8 @@ struct str json_member_key(struct str object, const char *colon) {
     return member_key(object, colon);
 }
 
-struct str json_member_value(struct json_members m, const char *colon) {
-    const char *start = json_skip_blanks(colon + 1), *end = str_end(m.object) - 1;
+struct str json_value_between(struct str object, const char *colon, const char *next_colon) {
+    const char *start = json_skip_blanks(colon + 1), *end = str_end(object) - 1;
     if (*start == '"') {
         const char *stop = json_find_string_stop(start + 1);
         if (*stop == '"')
@@ -85,9 +85,8 @@ struct str json_member_value(struct json_members m, const char *colon) {
         if (*stop == ',')
             return str_range(start, stop);
     }
-    const char *next = json_next_member(&m);
-    if (next) {
-        struct str next_key = member_key(m.object, next);
+    if (next_colon) {
+        struct str next_key = member_key(object, next_colon);
         end = next_key.at ? next_key.at - 1 : start;
     }
     end = json_blanks_before(end);

@@ -162,9 +162,15 @@ static inline const char *json_next_member(struct json_members *m) {
 }
 
 /* Both as written, the key without its quotes; that is STR_NULL if there is none.
- * `colon` is what json_next_member() last gave for `m`. */
+ * `next_colon` is NULL for the last member. */
 struct str json_member_key(struct str object, const char *colon);
-struct str json_member_value(struct json_members m, const char *colon);
+struct str json_value_between(struct str object, const char *colon, const char *next_colon);
+
+/* `colon` is what json_next_member() last gave for `m`. This is inline, so that `m` stays in
+ * registers. */
+static ALWAYS_INLINE struct str json_member_value(struct json_members m, const char *colon) {
+    return json_value_between(m.object, colon, json_next_member(&m));
+}
 
 /* Adds the text that a value stands for: a string's content, or any other value without blanks. */
 void json_decode(struct buf *out, struct str value);

@@ -71,12 +71,12 @@ static void add_modules(struct lineages *l, uint32_t thread, const struct span *
 }
 
 static void note_launch(struct lineages *l, const struct span *span, uint32_t number,
-                        const struct lineage *own, const struct context *context) {
+                        uint32_t launcher, const struct context *context) {
     launches_add(&l->launches, span_site(l->trace, span),
                  span_number(l->trace, span, NUMBER_CORRELATION));
     struct context for_device = *context;
     for_device.of[CONTEXT_LAUNCH] = number + 1;
-    for_device.of[CONTEXT_LAUNCHER] = own->op_site != 0 ? own->op_site : own->annotation_site;
+    for_device.of[CONTEXT_LAUNCHER] = launcher;
     vec_reserve(&l->of_launches, l->handed_down_count);
     for (size_t i = 0; i < l->handed_down_count; i++)
         l->of_launches.at[l->of_launches.len++] = for_device.of[l->handed_down[i]];
@@ -115,8 +115,7 @@ static void note_launches(struct lineages *l, const struct slice *slice,
                           const struct context *contexts) {
     for (uint32_t i = 0; i < slice->count; i++)
         if (is_launch(l, &slice->spans[i]))
-            note_launch(l, &slice->spans[i], slice->first_number + i, &(struct lineage){0},
-                        &contexts[i]);
+            note_launch(l, &slice->spans[i], slice->first_number + i, 0, &contexts[i]);
 }
 
 static void follow_ancestors(struct lineages *l, const struct slice *slice,
@@ -146,7 +145,8 @@ static void follow_ancestors(struct lineages *l, const struct slice *slice,
             add_modules(l, slice->track->thread, span, context);
         }
         if (scope == SCOPE_HOST && is_launch(l, span))
-            note_launch(l, span, number, &own, context);
+            note_launch(l, span, number, own.op_site != 0 ? own.op_site : own.annotation_site,
+                        context);
     }
 }
 
