@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Callable, Iterable, Iterator
 
 import inputs
-from measure import MIB, OPSTAT, Tables, medians, peak_and_spans
+from measure import MIB, OPSTAT, Tables, close_medians, medians, peak_and_spans
 from wire import field, message
 
 NAMES = [f"aten::operator_{i}" for i in range(200)]
@@ -91,8 +91,8 @@ def measure(bench: Tables, count: int = 5_000_000) -> None:
                               [("json", as_json), ("xplane.pb", as_xplane), ("pftrace", as_perfetto)])
     export = nsys_export(count)
     sums = "".join(f"SELECT {name}, count(*), sum(end - start) FROM {table} GROUP BY 1;" for table, name in TABLES.items())
-    of_json, of_xplane, of_perfetto, of_export, of_shell = medians(
-        [*([OPSTAT, "-j1", path] for path in (json, xplane, perfetto, export)), ["sqlite3", export, sums]], bench.rounds)
+    of_json, of_xplane, of_perfetto = close_medians([[OPSTAT, "-j1", path] for path in (json, xplane, perfetto)], bench.rounds)
+    of_export, of_shell = medians([[OPSTAT, "-j1", export], ["sqlite3", export, sums]], bench.rounds)
     bench.head(f"{count:,} spans, `-j 1`", "opstat, ms", "Against", "ms", "Ratio", "Target")
     bench.compare("XPlane", of_xplane, "the same spans as JSON", of_json, within=1)
     bench.compare("Perfetto", of_perfetto, "the same spans as JSON", of_json, within=1)

@@ -27,6 +27,11 @@ def medians(commands: Sequence[Command], rounds: int, runs: int = 3) -> list[flo
     return [statistics.median(each) for each in times]
 
 
+def close_medians(commands: Sequence[Command], rounds: int) -> list[float]:
+    """For times that differ by little more than their noise: three times the runs, and a turn after each."""
+    return medians(commands, 9 * rounds, runs=1)
+
+
 def milliseconds(seconds: float) -> str:
     return f"{seconds * 1e3:,.{int(seconds < 0.01)}f}"
 

@@ -10,7 +10,7 @@ from typing import Sequence
 import binary
 import heavy
 import inputs
-from measure import MIB, OPSTAT, Command, Tables, medians, milliseconds, peak, peak_and_spans
+from measure import MIB, OPSTAT, Command, Tables, close_medians, medians, milliseconds, peak, peak_and_spans
 
 MAWK = ["mawk", "-F", ", ", '$4=="after"{n[$2]++;t[$2]+=$5}END{for(k in n)print k,n[k],t[k]}']
 PYTHON = """import collections, json, sys
@@ -29,17 +29,17 @@ class Bench(Tables):
         self.megabytes = megabytes
 
     def trace(self, name: str, path: Path, groupings: Sequence[str]) -> None:
-        theirs, ours, single, *grouped = medians([[inputs.simdjson(), path], [OPSTAT, path], [OPSTAT, "-j1", path],
-                                                  *([OPSTAT, "--by", by, path] for by in groupings)], self.rounds)
+        theirs, ours, single = medians([[inputs.simdjson(), path], [OPSTAT, path], [OPSTAT, "-j1", path]], self.rounds)
         self.compare(name, ours, "simdjson", theirs, faster=3)
         self.compare(f"{name}, `-j 1`", single, "simdjson", theirs, faster=2)
+        usual, *grouped = close_medians([[OPSTAT, path], *([OPSTAT, "--by", by, path] for by in groupings)], self.rounds)
         for by, time in zip(groupings, grouped):
-            self.compare(f"{name}, `--by {by}`", time, "default report", ours, within=1.5)
+            self.compare(f"{name}, `--by {by}`", time, "default report", usual, within=1.5)
 
     def why(self, path: Path) -> None:
         """The commands that say why, against the default report."""
         commands = [["gpu"], ["tree"], ["calls"], ["-c", "+gpu,flops_per_s"]]
-        usual, *times = medians([[OPSTAT, path], *([OPSTAT, *words, path] for words in commands)], self.rounds)
+        usual, *times = close_medians([[OPSTAT, path], *([OPSTAT, *words, path] for words in commands)], self.rounds)
         limit = 24 + 96 * peak_and_spans(path)[1] / MIB
         self.head("On the GPU trace", "ms", "Default report, ms", "Ratio", "Target", "Peak, MiB", "Limit, MiB")
         for words, time in zip(commands, times):
