@@ -34,6 +34,13 @@ void origin_note_list(struct origin *origin, enum fact_kind kind, const char *na
     vec_free(&list);
 }
 
+const char *origin_fact(const struct origin *origin, const char *name) {
+    vec_each (fact, &origin->facts)
+        if (strcmp(fact->name, name) == 0)
+            return fact->value;
+    return NULL;
+}
+
 void origins_free(origin_list *origins) {
     vec_each (origin, origins) {
         vec_each (fact, &origin->facts) {

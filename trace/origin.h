@@ -15,6 +15,10 @@ enum fact_kind {
 
 /* The one fact of set-up whose absence is itself a value. */
 #define FILTER_FACT "filtered by"
+/* The name of any notice whose words never vary. */
+#define REMARK_FACT "note"
+/* A notice that work was launched on a device, but that none was timed there. */
+#define NO_KERNELS_FACT "no kernels"
 
 struct fact {
     enum fact_kind kind;
@@ -66,5 +70,8 @@ static inline bool origin_sample_of(const struct origin *origin, uint32_t run, u
 void origin_note(struct origin *origin, enum fact_kind kind, const char *name, struct str value);
 void origin_note_list(struct origin *origin, enum fact_kind kind, const char *name,
                       const struct interner *values);
+
+/* The value of its first fact of that name, or NULL. */
+const char *origin_fact(const struct origin *origin, const char *name);
 
 void origins_free(origin_list *origins);

@@ -51,6 +51,8 @@ const char *advice_on_key(enum key key, const struct tally *tally) {
     struct str format = str_of(tally->origins.at[0].format);
     if (key == KEY_SHAPE && str_is(format, "pytorch-table"))
         return "profile with record_shapes=True, and print key_averages(group_by_input_shape=True)";
+    if (set_has(LAUNCH_KEYS, key) && origin_fact(tally->origins.at, NO_KERNELS_FACT))
+        return "kernels were launched but not timed; `opstat info` says what may be the cause";
     vec_each (sums, &tally->sums)
         if (sums->has_summaries)
             return "a table or saved report has only the keys that it was made with";

@@ -78,14 +78,20 @@ static void add_autograd_wait(struct buf *text, const struct report *report) {
             STR_BRIEF(tally_text(report->tally, op)));
 }
 
-/* Files of one kind would all say the same, so the first speaks for them. */
-static void add_notice(struct buf *text, const origin_list *origins) {
+/* Files of one kind would all say much the same, so the first to raise a topic speaks for them. */
+static void present_notices(struct document *document, const origin_list *origins) {
+    struct interner topics = {0};
     vec_each (origin, origins)
-        vec_each (fact, &origin->facts)
-            if (fact->kind == FACT_NOTICE) {
-                buf_puts(text, fact->value);
-                return;
-            }
+        vec_each (fact, &origin->facts) {
+            if (fact->kind != FACT_NOTICE)
+                continue;
+            size_t topics_before = topics.strings.len;
+            intern(&topics,
+                   str_of(strcmp(fact->name, REMARK_FACT) == 0 ? fact->value : fact->name));
+            if (topics.strings.len > topics_before)
+                vec_push(&document->notes, document_printf(document, "%s", fact->value));
+        }
+    intern_free(&topics);
 }
 
 static void end_note(struct document *document, struct buf *text) {
@@ -103,7 +109,6 @@ void present_notes(struct document *document, const struct settings *settings,
     if (!chosen(&settings->choices, OPT_WARMUP)) /* even -w 0 shows that the user knows */
         add_slow_start(&text, &report->tally->origins);
     end_note(document, &text);
-    add_notice(&text, &report->tally->origins);
-    end_note(document, &text);
+    present_notices(document, &report->tally->origins);
     vec_free(&text);
 }

@@ -75,12 +75,22 @@ static struct str find_title(struct str text) {
     return is_title || is_old_title ? text : STR_NULL;
 }
 
+/* A report that is empty, or is not read, uses up its title too. */
+static bool is_unread_report(struct str text) {
+    static const char *const of_sizes[] = {"Total", "Operation", NULL};
+    static const char *const of_trace[] = {"Start", "Duration", NULL};
+    return str_find(text, "SKIPPED") || mentions_all(text, of_sizes) ||
+           mentions_all(text, of_trace);
+}
+
 static bool take_title(struct sheet *sheet, struct str text) {
     struct stats *r = sheet->state;
     struct str title = find_title(text);
     if (title.at)
         r->next_title =
             mentions(title, "cuda api") || mentions(title, "kern") ? TITLED_CUDA : TITLED_OTHER;
+    else if (is_unread_report(text))
+        r->next_title = UNTITLED;
     return title.at != NULL;
 }
 
@@ -165,7 +175,7 @@ static void mark_repeats(struct sheet *sheet) {
     }
     id_map_free(&recording_of);
     if (has_repeats)
-        origin_note(sheet->trace->origins.at, FACT_NOTICE, "note",
+        origin_note(sheet->trace->origins.at, FACT_NOTICE, REMARK_FACT,
                     str_of("A table that is printed again counts once."));
 }
 

@@ -135,7 +135,7 @@ void profile_add_summaries(const struct profile *profile, struct trace *trace) {
     add_missing_time(trace, SCOPE_HOST, profile->total[ON_HOST], listed[SCOPE_HOST]);
     add_missing_time(trace, SCOPE_DEVICE, profile->total[ON_DEVICE], listed[SCOPE_DEVICE]);
     if (exceeds(listed[SCOPE_DEVICE], profile->total[ON_DEVICE]))
-        origin_note(trace->origins.at, FACT_NOTICE, "note",
+        origin_note(trace->origins.at, FACT_NOTICE, REMARK_FACT,
                     str_of("The device rows exceed PyTorch's own total, so some are annotations "
                            "rather than kernels; print the table with row_limit=-1 to tell them."));
 }

@@ -158,7 +158,7 @@ static void close_table(struct sheet *sheet) {
                    "the table ends without its totals, and its rows hold %.0f%% of the CPU time",
                    r->share / 1000);
     if (profile_absorb(&r->earlier, &r->table)) {
-        origin_note(sheet->trace->origins.at, FACT_NOTICE, "note",
+        origin_note(sheet->trace->origins.at, FACT_NOTICE, REMARK_FACT,
                     str_of("Tables with the same totals show one profile, and count once."));
         vec_free(&r->table.rows);
     } else {

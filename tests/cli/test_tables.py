@@ -140,6 +140,12 @@ class Nsys(TableCase):
                    "Time (%),Total Time (us),Instances,Name\n1.1,620,100,relu(float *)\n98.9,55000,1100,void gemm...\n")
         self.assert_same(NSYS, text(NSYS) + kernels)
 
+    def test_each_kind_of_notice_is_given_once(self):
+        repeated = [self.file(text(NSYS) * times, f"{times}.txt") for times in (2, 3)]
+        sorted_twice = self.file(text("tables/pytorch-cuda.txt") * 2)
+        report = self.opstat(*repeated, sorted_twice).stdout
+        self.assertEqual([report.count(notice) for notice in ("printed again", "show one profile")], [1, 1])
+
     def test_two_recordings_add_up_even_where_their_gpu_times_agree(self):
         second = text(NSYS).replace("15,000,000", "15,000,003")
         for content in (text(NSYS) + second, text(NSYS) * 2 + second * 2):
@@ -155,6 +161,14 @@ class Nsys(TableCase):
         self.assertEqual(self.scopes(self.read(waits)), {"host": ["poll"]})
         self.assertEqual(self.scopes(self.read(waits, name="run_osrt_sum.csv")), {"other": ["poll"]})
         self.assertEqual(self.scopes(self.read("Operating System Runtime API Statistics:\n" + waits)), {"other": ["poll"]})
+
+    def test_a_title_is_not_handed_on_by_a_report_that_is_not_read(self):
+        kernels = "Time (%),Total Time (ns),Instances,Name\n100.0,5,1,k\n"
+        for report, unread in (("cuda_gpu_mem_size_sum", "Total (MB),Count,Operation\n1.5,3,copy\n"),
+                               ("cuda_gpu_trace", "Start (ns),Duration (ns),Name\n1,5,k\n"),
+                               ("nvtx_sum", "SKIPPED: run.sqlite does not contain NVTX data.\n")):
+            title = f"Processing [run.sqlite] with [reports/{report}.py]...\n"
+            self.assertEqual(self.scopes(self.read(title + unread + kernels)), {"device": ["k"]}, report)
 
     def test_a_csv_file_is_told_by_its_name(self):
         for name, scope in (("r_mpi_event_sum.csv", "other"), ("my_sum.csv", "device")):

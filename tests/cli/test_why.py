@@ -117,6 +117,16 @@ class Gpu(Case):
                 self.assertEqual(whole[field], 1000 * len(instants - busy), seed)
                 busy |= instants
 
+    def test_kernels_that_were_launched_but_not_timed(self):
+        counted = span("gemm", 0, 9, cat="cuda_profiler_range", pid=0)
+        for events, cause in ([launch(1, 0)], "launches but no kernels"), ([launch(1, 0), counted], "range profiler"):
+            trace = self.file(events)
+            self.assertIn("launched but not timed", self.opstat("gpu", trace).stderr)
+            for command in "report", "info":
+                self.assertIn(cause, self.opstat(command, trace).stdout)
+        for events in [launch(1, 0), kernel(1, 2, 3)], [span("cudaGetDevice", 0, 1, cat="cuda_runtime")]:
+            self.assertNotIn("no kernels", self.opstat(self.file(events)).stdout)
+
     def test_what_it_cannot_answer(self):
         self.assertIn("ProfilerActivity.CUDA", self.opstat("gpu", CNN).stderr)
         self.refuses(["gpu", RANK, "--by", "op"], "file, rank, device and run")

@@ -31,15 +31,15 @@ void present_selection(struct document *document, const struct choices *choices)
 
 /* Files of one kind would all say the same, so the first speaks for them. */
 void present_saved_filters(struct document *document, const origin_list *origins) {
-    vec_each (origin, origins)
-        vec_each (fact, &origin->facts)
-            if (strcmp(fact->name, FILTER_FACT) == 0) {
-                statement_add(&document->page.cautions,
-                              document_printf(document,
-                                              "The report saved from %s is filtered by %s.",
-                                              origin->path, fact->value));
-                return;
-            }
+    vec_each (origin, origins) {
+        const char *filters = origin_fact(origin, FILTER_FACT);
+        if (!filters)
+            continue;
+        statement_add(&document->page.cautions,
+                      document_printf(document, "The report saved from %s is filtered by %s.",
+                                      origin->path, filters));
+        return;
+    }
 }
 
 static const char *meaning_of(enum warning_kind kind) {

@@ -104,6 +104,27 @@ static void drop_untimed_kernels(struct trace *trace) {
     free(has_kernels);
 }
 
+/* A trace with launches was recorded with its GPU's activity on, so kernels should be there too.
+ * NULL if they are, or if nothing was launched. */
+static const char *why_kernels_are_missing(const struct trace *trace) {
+    bool has_launches = false, has_counted_ranges = false;
+    vec_each (site, &trace->sites) {
+        if (site->scope == SCOPE_DEVICE)
+            return NULL;
+        struct str category = trace_text(trace, site->category);
+        has_counted_ranges |= str_is(category, "cuda_profiler_range");
+        if (str_is(category, "cuda_runtime") || str_is(category, "cuda_driver"))
+            has_launches |= str_find(trace_text(trace, site->name), "Launch") != NULL;
+    }
+    if (has_counted_ranges)
+        return "CUPTI's range profiler counted the kernels instead of timing them, and slowed "
+               "their launches. Record without profiler_metrics for times.";
+    if (has_launches)
+        return "The trace has launches but no kernels, so the GPU's time is missing. If the file "
+               "is whole, look for a warning from CUPTI in the program's log.";
+    return NULL;
+}
+
 static void note_job(struct origin *origin, const json_t *job) {
     static const struct {
         const char *field, *title;
@@ -134,6 +155,9 @@ static void label_rank(struct trace *trace, const json_t *number) {
 static void finish(const struct catalog *catalog) {
     struct trace *trace = catalog->trace;
     drop_untimed_kernels(trace);
+    const char *cause = why_kernels_are_missing(trace);
+    if (cause)
+        origin_note(trace->origins.at, FACT_NOTICE, NO_KERNELS_FACT, str_of(cause));
     note_gpus(catalog);
     json_t *job = catalog_header(catalog, "distributedInfo");
     if (is_merged(trace)) /* the header is that of the first rank */
