@@ -81,7 +81,10 @@ static bool read_file(const struct gathering *g, struct job *job, const char *pa
         job->tally.warnings.of[WARN_TRUNCATED] = trace.warnings.of[WARN_TRUNCATED];
         trace.warnings.of[WARN_TRUNCATED] = (struct warning){0};
     }
+    bool is_huge = trace.sites.len >= MEM_MANY_BLOCKS;
     trace_free(&trace);
+    if (is_huge)
+        mem_give_back();
     return is_read;
 }
 

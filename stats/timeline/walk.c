@@ -28,6 +28,12 @@ void walk_begin(struct walk *walk, struct trace *trace, const struct walk_plan *
     lineages_init(&walk->lineages, trace, &walk->callers, plan->context, plan->under);
 }
 
+static void free_spans(struct walk *walk, struct track *track) {
+    vec_free(&track->spans);
+    if (++walk->tracks_freed % MEM_MANY_BLOCKS == 0)
+        mem_give_back();
+}
+
 /* The track that has the next span; NULL after the last. */
 static const struct track *find_track(struct walk *walk) {
     for (; walk->scope < SCOPE_COUNT; walk->scope++, walk->track = 0)
@@ -39,7 +45,7 @@ static const struct track *find_track(struct walk *walk) {
                 return track;
             walk->span = walk->nested_to = 0;
             if (!walk->plan.keeps_spans)
-                vec_free(&track->spans);
+                free_spans(walk, track);
         }
     return NULL;
 }

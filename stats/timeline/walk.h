@@ -27,6 +27,7 @@ struct walk {
     enum scope scope;
     size_t track, span;
     uint32_t spans_done; /* the host's come first, so this is its number if it is one of them */
+    size_t tracks_freed;
 
     struct nesting nesting;
     size_t nested_from, nested_to; /* the spans of the track that `nesting` is about */

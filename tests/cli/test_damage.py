@@ -1,9 +1,11 @@
 """Damaged files, files as people save them, near misses and limits."""
 import csv
+import ctypes
 import gzip
 import io
 import json
 import resource
+import sys
 import tarfile
 import unittest
 import zipfile
@@ -142,7 +144,23 @@ def capped(megabytes):
     return {"preexec_fn": apply}
 
 
+def without_huge_pages():
+    """They would round up the size of every array."""
+    set_thp_disable = 41
+    ctypes.CDLL(None).prctl(set_thp_disable, *map(ctypes.c_ulong, (1, 0, 0, 0)))
+
+
+PRINT_PEAK_KIB = ("import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL); "
+                  "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)")
+
+
 class Limits(Case):
+    @unittest.skipIf(INSTRUMENTED, "they take memory of their own")
+    def test_a_million_threads_take_300_bytes_each(self):
+        trace = self.file("".join(f'{{"ph":"X","name":"op","pid":1,"tid":{i},"ts":{2 * i},"dur":1}}\n' for i in range(10**6)))
+        done = self.opstat(trace, "--by", "thread", "-j8", prefix=[sys.executable, "-c", PRINT_PEAK_KIB], preexec_fn=without_huge_pages)
+        self.assertLess(int(done.stdout) * 1024, 24 * MIB + 300 * 10**6)
+
     def test_nesting(self):
         def nested(depth):
             return self.file('[{"ph":"X","name":"a","ts":0,"dur":1,"args":{"k":%s}}]' % ("[" * depth + "]" * depth))
