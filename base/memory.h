@@ -33,9 +33,10 @@ _Noreturn void mem_exhausted(void);
 /* Makes large blocks go back to the system when they are freed. Call it first. */
 void mem_setup(void);
 
-/* Does the same for the small blocks that have been freed so far, which large arrays cannot reuse.
- * It is slow, and worth a call only after MEM_MANY_BLOCKS of them. */
 enum { MEM_MANY_BLOCKS = 1 << 17 };
+
+/* Gives the system the small blocks that have been freed so far, which large arrays cannot reuse.
+ * It is slow, and worth a call only after MEM_MANY_BLOCKS of them. */
 void mem_give_back(void);
 
 /* Passes on what a library allocated, unless that is NULL. */

@@ -108,7 +108,7 @@ def measure(bench: Tables, count: int = 5_000_000) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--spans", type=int, default=5_000_000, help="in each input (5000000)")
-    parser.add_argument("--rounds", type=int, default=5, help="of three timed runs each (5)")
+    parser.add_argument("--rounds", type=int, default=5, help="of three timed runs each, or nine for close rivals (5)")
     args = parser.parse_args()
     bench = Tables(args.rounds)
     measure(bench, args.spans)

@@ -116,7 +116,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
     parser.add_argument("--gpu", type=Path, metavar="TRACE", help="a PyTorch GPU trace to tile; without one, its rows are left out")
     parser.add_argument("--size", type=int, default=400, metavar="MB", help="of each input (400)")
-    parser.add_argument("--rounds", type=int, default=5, help="of three timed runs each (5)")
+    parser.add_argument("--rounds", type=int, default=5, help="of three timed runs each, or nine for close rivals (5)")
     parser.add_argument("--quick", action="store_true", help="leave out the slow peers and the inputs of ten times the size")
     args = parser.parse_args()
 
