@@ -54,6 +54,7 @@ subdir('base')
 subdir('trace')
 subdir('parser')
 subdir('stats')
+subdir('inputs')
 subdir('formats')
 subdir('cli')
 

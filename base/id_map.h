@@ -1,5 +1,5 @@
 /* A hash map from the 64-bit ids by which binary formats refer to things. A zeroed one is empty.
- * The interner could do the same, but this is looked up several times for each event. */
+ * The interner could do the same, but Perfetto would take 21% longer, and XPlane 12%. */
 #pragma once
 
 #include <stddef.h>

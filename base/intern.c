@@ -3,9 +3,6 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-/* Most strings are short, and a call to the hash would cost as much as its work. */
-#define FLATTENED __attribute__((flatten))
-
 struct intern_slot {
     uint32_t hash, id; /* id 0: free */
 };
@@ -46,7 +43,7 @@ static uint32_t add(struct interner *in, struct str text) {
     return intern_count(in);
 }
 
-FLATTENED uint32_t intern(struct interner *in, struct str text) {
+uint32_t intern(struct interner *in, struct str text) {
     if (!text.at)
         return 0;
     if (in->strings.len * 2 >= in->slot_count)
@@ -58,10 +55,17 @@ FLATTENED uint32_t intern(struct interner *in, struct str text) {
     return slot->id;
 }
 
-FLATTENED uint32_t intern_find(const struct interner *in, struct str text) {
+uint32_t intern_find(const struct interner *in, struct str text) {
     if (!text.at || !in->slots)
         return 0;
     return probe(in, text, (uint32_t)XXH3_64bits(text.at, text.len))->id;
+}
+
+struct interner intern_copy(const struct interner *in) {
+    struct interner copy = {0};
+    vec_each (text, &in->strings)
+        intern(&copy, *text);
+    return copy;
 }
 
 void intern_free(struct interner *in) {

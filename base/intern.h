@@ -32,6 +32,8 @@ static inline uint32_t intern_count(const struct interner *in) {
     return (uint32_t)in->strings.len;
 }
 
+/* Its strings have the same numbers. */
+struct interner intern_copy(const struct interner *in);
 void intern_free(struct interner *in);
 
 uint64_t hash_bytes(struct str text, uint64_t seed);

@@ -16,12 +16,6 @@ void mem_setup(void) {
 #endif
 }
 
-void mem_give_back(void) {
-#ifdef __GLIBC__
-    malloc_trim(0);
-#endif
-}
-
 void mem_set_handler(void (*handler)(void)) {
     on_exhausted = handler;
 }

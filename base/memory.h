@@ -18,26 +18,12 @@
 /* For a parameter that a table of functions prescribes. */
 #define MAYBE_UNUSED __attribute__((unused))
 
-/* For each item of a long array that is gone through in order. The processor fetches ahead by
- * itself only within a page. */
-static ALWAYS_INLINE void mem_fetch_ahead(const void *item) {
-    enum { DISTANCE = 4096 };
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not be moved past its array */
-    __builtin_prefetch((const void *)((uintptr_t)item + DISTANCE));
-}
-
 /* `handler` may be called on any thread and must not return. Without one, the program aborts. */
 void mem_set_handler(void (*handler)(void));
 _Noreturn void mem_exhausted(void);
 
 /* Makes large blocks go back to the system when they are freed. Call it first. */
 void mem_setup(void);
-
-enum { MEM_MANY_BLOCKS = 1 << 17 };
-
-/* Gives the system the small blocks that have been freed so far, which large arrays cannot reuse.
- * It is slow, and worth a call only after MEM_MANY_BLOCKS of them. */
-void mem_give_back(void);
 
 /* Passes on what a library allocated, unless that is NULL. */
 void *mem_check(void *block);

@@ -52,6 +52,10 @@ static inline double cell_number(struct cell cell) {
     return cell.type == CELL_REAL ? cell.real : 0;
 }
 
+static inline double percent_of(double part, double whole) {
+    return whole > 0 ? part * 100 / whole : 0;
+}
+
 /* As scripts get it. NULL for a cell that holds no text or word. */
 const char *cell_text(struct cell cell);
 /* For cells of one column that are not null. */
@@ -84,7 +88,7 @@ struct heading {
     /* The rest matters only to people. */
     bool is_running; /* it follows from the order of the top rows, and means nothing below them */
     unsigned gives_way; /* on a narrow terminal, those with 1 are left out first; 0 for never */
-    bool is_idle;       /* it says nothing in this table, and is left out */
+    bool is_hidden;     /* it says nothing in this table, and is left out */
     bool follows_keys;  /* in a list, it stands after the labels */
     unsigned width;     /* in a list, the least */
 };
@@ -93,15 +97,17 @@ struct key_heading {
     const char *name;
     bool is_number;
     /* The rest matters only to people. */
-    bool is_idle;      /* the caption says it already */
+    bool is_hidden;    /* the caption says it already */
     bool stands_apart; /* in a flat grid, it has a column of its own before the name */
     bool is_said_once; /* in a list, a value is not repeated on the next line */
     unsigned width;    /* in a list, the least */
 };
 
 struct label {
-    struct str value;   /* STR_NULL for null */
-    const char *remark; /* for people, such as the name of a thread beside its id; may be NULL */
+    struct str value;      /* STR_NULL for null */
+    const char *remark;    /* for people, such as the name of a thread beside its id; may be NULL */
+    const struct str *ops; /* for scripts: those of a path that cannot be split at each ';', up to
+                              a STR_NULL; else NULL */
 };
 
 struct row_list {

@@ -32,6 +32,19 @@ void utf8_add_valid(struct buf *out, struct str text) {
         add_char(out, take_char(&text));
 }
 
+uint32_t utf8_intern(struct interner *strings, struct str text) {
+    uint32_t id = intern_find(strings, text);
+    if (id != 0)
+        return id;
+    if (utf8_is_valid(text))
+        return intern(strings, text);
+    struct buf valid = {0};
+    utf8_add_valid(&valid, text);
+    id = intern(strings, buf_str(&valid));
+    vec_free(&valid);
+    return id;
+}
+
 static bool reorders_text(int32_t code) {
     return (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
 }

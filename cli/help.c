@@ -1,6 +1,7 @@
 #include "cli/help.h"
 
 #include "cli/commands/registry.h"
+#include "formats/format.h"
 #include "trace/keys.h"
 
 enum { LINE_WIDTH = 80, HELP_COLUMN = 28, PURPOSE_COLUMN = 47 };
@@ -15,19 +16,33 @@ void add_option_synopsis(struct buf *out, const struct cli_option *option) {
         buf_printf(out, " %s", option->synopsis);
 }
 
-static void add_option(struct buf *out, const struct cli_option *option, const char *help) {
+void add_option_help(struct buf *out, const struct cli_option *option) {
+    if (option->help) {
+        buf_puts(out, option->help);
+        return;
+    }
+    for (const struct format *format = formats; format->name; format++)
+        buf_printf(out, "%s%s",
+                   format == formats ? ""
+                   : format[1].name  ? ", "
+                                     : " or ",
+                   format->name);
+}
+
+static void add_option(struct buf *out, const struct command *command,
+                       const struct cli_option *option) {
     size_t start = out->len;
     buf_repeat(out, ' ', option->letter ? 2 : 6);
     add_option_synopsis(out, option);
     buf_repeat(out, ' ', MAX(start + HELP_COLUMN, out->len + 2) - out->len);
-    buf_printf(out, "%s\n", help);
-}
-
-static const char *help_on(const struct command *command, enum option_id option) {
-    for (const struct own_help *own = command->own_help; own && own->option; own++)
-        if (strcmp(own->option, cli_options[option].name) == 0)
-            return own->text;
-    return cli_options[option].help;
+    const struct own_help *own = command->own_help;
+    while (own && own->option && strcmp(own->option, option->name) != 0)
+        own++;
+    if (own && own->option)
+        buf_puts(out, own->text);
+    else
+        add_option_help(out, option);
+    buf_putc(out, '\n');
 }
 
 static void add_wrapped(struct buf *out, const char *word) {
@@ -57,7 +72,7 @@ void write_help(struct buf *out, const struct command *command) {
     buf_puts(out, "An input is a file, a directory of files, or - for standard input.\n");
     for (enum option_id id = 0; id < OPT_COUNT; id++)
         if (command_takes(command, id))
-            add_option(out, &cli_options[id], help_on(command, id));
+            add_option(out, command, &cli_options[id]);
     if (command_takes(command, OPT_COLUMNS)) {
         add_names(out, "Keys", NAMES_OF_ROWS(key_infos, ARRAY_LEN(key_infos)));
         add_names(out, "Columns", column_names(command->columns));

@@ -2,10 +2,10 @@ sources += files(
   'help.c',
   'opstat.c',
   'output.c',
+  'progress.c',
   'work.c',
 )
 
-subdir('inputs')
 subdir('make_report')
 subdir('commands')
 subdir('options')

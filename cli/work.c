@@ -1,8 +1,7 @@
 #include "cli/work.h"
 
-#include "cli/inputs/copies.h"
-#include "cli/inputs/gather.h"
 #include "cli/present/charts.h"
+#include "inputs/gather.h"
 
 static bool list_files(struct work *work) {
     const struct settings *s = work->settings;
@@ -11,11 +10,16 @@ static bool list_files(struct work *work) {
         from_stdin += strcmp(*input, "-") == 0;
         if (from_stdin > 1)
             return error_set(work->err, "standard input can be read only once");
+        if (work->inputs.len == 0 || s->choices.command->keeps_inputs_apart)
+            vec_push(&work->inputs, (struct input_set){0});
         if (!output_check_distinct(s->output, *input, work->err) ||
-            !inputs_add(&work->files, *input, work->err))
+            !files_add(&vec_last(&work->inputs).files, *input, work->err))
             return false;
-        inputs_set_copies_aside(&work->files, work->ends.len > 0 ? vec_last(&work->ends) : 0);
-        vec_push(&work->ends, work->files.len);
+    }
+    vec_each (set, &work->inputs) {
+        input_set_group(set);
+        vec_each (file, &set->files)
+            work->progress.total += file->repeats.len == 0 ? file->size : 0;
     }
     return true;
 }
@@ -36,41 +40,44 @@ bool work_begin(struct work *work) {
         return false;
     if (!output_check_distinct(s->output, chosen_text(&s->choices, OPT_CONFIG, NULL), work->err))
         return false;
-    view_prepare_query(&s->view, &s->query);
-    query_finish(&s->query);
     s->reading.tuning.progress = &work->progress.done;
-    vec_each (file, &work->files)
-        work->progress.total += file->size;
     if (!s->quiet)
         progress_start(&work->progress);
     return true;
 }
 
-bool work_gather(struct work *work, size_t from, size_t to, struct tally *tally) {
-    size_t first = from > 0 ? work->ends.at[from - 1] : 0;
+bool work_gather(struct work *work, size_t set, struct tally *tally) {
+    const struct input_set *inputs = &work->inputs.at[set];
+    query_finish(&work->settings->query);
     warnings_merge(&tally->warnings, &work->warnings);
     warnings_free(&work->warnings);
-    inputs_mark_repeats(work->files.at + first, work->ends.at[to - 1] - first);
-    if (!gather(work->files.at + first, work->ends.at[to - 1] - first, &work->settings->reading,
+    if (!gather(inputs->recordings.at, inputs->recordings.len, &work->settings->reading,
                 &work->settings->query, tally, work->err))
         return false;
     return tally->origins.len > 0 || error_set(work->err, "%s: no file there can be read: %s",
-                                               work->settings->choices.inputs.at[from],
+                                               work->settings->choices.inputs.at[set],
                                                tally->warnings.of[WARN_SKIPPED_FILE].examples[0]);
+}
+
+/* An export opens its output before it reads. */
+static bool file_is_in_use(const struct input_file *file) {
+    return file_counts(file) || file->state == FILE_UNTRIED;
 }
 
 bool work_open_output(struct work *work) {
     const char *path = work->settings->output;
     if (work->is_output_open || failed(work->err))
         return !failed(work->err);
-    vec_each (file, &work->files)
-        if (file->found && !file->skipped && !output_check_distinct(path, file->path, work->err))
-            return false;
+    vec_each (set, &work->inputs)
+        vec_each (file, &set->files)
+            if (file->found && file_is_in_use(file) &&
+                !output_check_distinct(path, file->path, work->err))
+                return false;
     work->is_output_open = output_open(&work->output, path, work->err);
     return work->is_output_open;
 }
 
-static void spill(void *context, struct str bytes) {
+static void write_early(void *context, struct str bytes) {
     struct work *work = context;
     progress_stop(&work->progress);
     if (work_open_output(work))
@@ -78,7 +85,7 @@ static void spill(void *context, struct str bytes) {
 }
 
 bool work_finish_output(struct work *work) {
-    spill(work, buf_str(&work->out));
+    write_early(work, buf_str(&work->out));
     if (failed(work->err))
         return false;
     work->is_output_open = false;
@@ -88,7 +95,7 @@ bool work_finish_output(struct work *work) {
 void work_write(struct work *work, struct document *document) {
     const struct settings *s = work->settings;
     document->warnings = &work->warnings;
-    document->spillway = (struct spillway){spill, work};
+    document->early_output = (struct byte_sink){write_early, work};
     if (s->format->shows_charts)
         present_page(document, s);
     s->format->write(&work->out, document, &s->style);
@@ -102,8 +109,9 @@ void work_free(struct work *work) {
     if (work->is_output_open)
         output_abandon(&work->output);
     notes_free(&work->compile_notes);
-    inputs_free(&work->files);
-    vec_free(&work->ends);
+    vec_each (set, &work->inputs)
+        input_set_free(set);
+    vec_free(&work->inputs);
     vec_free(&work->out);
     vec_free(&work->messages);
     warnings_free(&work->warnings);

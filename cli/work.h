@@ -1,10 +1,10 @@
 /* One command at work, and the steps that all commands share. */
 #pragma once
 
-#include "cli/inputs/files.h"
-#include "cli/inputs/progress.h"
 #include "cli/options/settings.h"
 #include "cli/output.h"
+#include "cli/progress.h"
+#include "inputs/recordings.h"
 #include "parser/onnx_mlir/notes.h"
 
 /* Zero it and set the first two fields. What a command leaves in `out` is written only if the
@@ -13,8 +13,7 @@ struct work {
     struct settings *settings;
     struct error *err;
 
-    input_list files;
-    VEC(size_t) ends; /* for each input on the command line: the end of its files */
+    VEC(struct input_set) inputs; /* one for all inputs, or one for each */
     struct compile_notes compile_notes;
     struct progress progress;
 
@@ -25,12 +24,12 @@ struct work {
     bool is_output_open;
 };
 
-/* Lists the files, and completes the query. A command may adjust that first. */
+/* Lists the recordings: of all inputs together, unless the command keeps them apart. */
 bool work_begin(struct work *work);
 
-/* Reads the files of the command line's inputs [from, to), and moves the warnings so far to the
- * tally. Fails if none of the files is recognised. */
-bool work_gather(struct work *work, size_t from, size_t to, struct tally *tally);
+/* Completes the query, reads one of the work's sets of inputs, and moves the warnings so far to the
+ * tally. Fails if none of its files is recognised. */
+bool work_gather(struct work *work, size_t set, struct tally *tally);
 
 /* Writes the document with the work's warnings, in the format that was asked for. */
 void work_write(struct work *work, struct document *document);

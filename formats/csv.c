@@ -34,7 +34,7 @@ static void add_integer(struct buf *out, int64_t value, enum scale unit) {
 }
 
 /* One header serves all tables, so it has each key and column of any of them. */
-struct sheet {
+struct csv_header {
     struct buf *out;
     enum scale unit;
     bool has_scopes;
@@ -62,20 +62,20 @@ static size_t find_column(const struct table *table, const struct heading *colum
     return i;
 }
 
-static void collect_headings(struct sheet *sheet, const struct table *table) {
+static void collect_headings(struct csv_header *header, const struct table *table) {
     vec_each (key, &table->keys) {
         bool is_new = true;
-        vec_each (known, &sheet->keys)
+        vec_each (known, &header->keys)
             is_new &= strcmp((*known)->name, key->name) != 0;
         if (is_new)
-            vec_push(&sheet->keys, key);
+            vec_push(&header->keys, key);
     }
     vec_each (column, &table->columns) {
         bool is_new = true;
-        vec_each (known, &sheet->columns)
+        vec_each (known, &header->columns)
             is_new &= !is_same_column(*known, column);
         if (is_new)
-            vec_push(&sheet->columns, column);
+            vec_push(&header->columns, column);
     }
 }
 
@@ -84,17 +84,17 @@ static void end_line(struct buf *out) {
     vec_last(out) = '\n';
 }
 
-static void add_header(const struct sheet *sheet) {
-    struct buf *out = sheet->out;
-    buf_puts(out, sheet->has_scopes ? "scope," : "");
-    vec_each (key, &sheet->keys) {
+static void add_header(const struct csv_header *header) {
+    struct buf *out = header->out;
+    buf_puts(out, header->has_scopes ? "scope," : "");
+    vec_each (key, &header->keys) {
         add_text(out, str_of((*key)->name));
         buf_putc(out, ',');
     }
-    vec_each (column, &sheet->columns) {
+    vec_each (column, &header->columns) {
         buf_puts(out, (*column)->name);
         if (quantity_is_time((*column)->quantity))
-            buf_printf(out, "_%s", scale_unit(sheet->unit));
+            buf_printf(out, "_%s", scale_unit(header->unit));
         buf_putc(out, ',');
     }
     end_line(out);
@@ -117,38 +117,40 @@ static void add_value(struct buf *out, struct cell cell, enum scale unit) {
         add_text(out, str_of(cell_text(cell)));
 }
 
-static void add_row(const struct sheet *sheet, const struct table *table, const struct row *row) {
-    struct buf *out = sheet->out;
-    if (sheet->has_scopes)
+static void add_row(const struct csv_header *header, const struct table *table,
+                    const struct row *row) {
+    struct buf *out = header->out;
+    if (header->has_scopes)
         buf_printf(out, "%s,", table->scope);
-    vec_each (key, &sheet->keys) {
+    vec_each (key, &header->keys) {
         size_t i = find_key(table, *key);
         if (i < table->keys.len)
             add_key(out, *key, row->labels[i].value);
         buf_putc(out, ',');
     }
-    vec_each (column, &sheet->columns) {
+    vec_each (column, &header->columns) {
         size_t i = find_column(table, *column);
         if (i < table->columns.len)
             add_value(out, row->cells[i],
-                      quantity_is_time((*column)->quantity) ? sheet->unit : SCALE_NS);
+                      quantity_is_time((*column)->quantity) ? header->unit : SCALE_NS);
         buf_putc(out, ',');
     }
     end_line(out);
 }
 
 void write_csv(struct buf *out, const struct document *document, const struct style *style) {
-    struct sheet sheet = {out, style->has_unit ? style->unit : SCALE_NS, document->has_scopes};
+    struct csv_header header = {out, style->has_unit ? style->unit : SCALE_NS,
+                                document->has_scopes};
     if (document->blank)
-        collect_headings(&sheet, document->blank);
+        collect_headings(&header, document->blank);
     vec_each (section, &document->sections)
-        collect_headings(&sheet, section->table);
-    add_header(&sheet);
+        collect_headings(&header, section->table);
+    add_header(&header);
     vec_each (section, &document->sections)
         vec_each (row, &section->table->rows) {
-            add_row(&sheet, section->table, row);
-            document_spill(document, out);
+            add_row(&header, section->table, row);
+            document_flush(document, out);
         }
-    vec_free(&sheet.keys);
-    vec_free(&sheet.columns);
+    vec_free(&header.keys);
+    vec_free(&header.columns);
 }

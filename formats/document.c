@@ -31,11 +31,12 @@ const struct label *document_labels(struct document *document, const struct labe
     return keep_bytes(document, labels, count * sizeof *labels);
 }
 
-void document_spill(const struct document *document, struct buf *out) {
+void document_flush(const struct document *document, struct buf *out) {
     enum { LONG = 4 << 20 };
-    if (out->len < LONG || !document->spillway.take)
+    if (out->len < LONG || !document->early_output.take)
         return;
-    document->spillway.take(document->spillway.context, (struct str){out->at, out->len - 1});
+    document->early_output.take(document->early_output.context,
+                                (struct str){out->at, out->len - 1});
     out->at[0] = vec_last(out);
     out->len = 1;
 }

@@ -42,7 +42,7 @@ struct outcome {
 };
 
 /* Where a long result goes a part at a time, so that it is never held whole. */
-struct spillway {
+struct byte_sink {
     void (*take)(void *context, struct str bytes); /* may be NULL */
     void *context;
 };
@@ -53,10 +53,10 @@ struct document {
     text_list headings, notes;
     VEC(struct section) sections;
     struct outcome outcome;
-    const char *lead;  /* the findings in a sentence, for a format that is passed on; may be NULL */
+    const char *lead;  /* the result in a sentence, for a format that is passed on; may be NULL */
     size_t size_limit; /* of such a format, in bytes; 0 for none */
     const struct warnings *warnings;
-    struct spillway spillway;
+    struct byte_sink early_output;
 
     const struct table *blank; /* its headings stand even if there is no section; may be NULL */
     bool has_scopes;           /* each table is of one scope */
@@ -78,6 +78,6 @@ const struct label *document_labels(struct document *document, const struct labe
                                     size_t count);
 
 /* A writer calls this between rows. It may take all but the last byte out of `out`. */
-void document_spill(const struct document *document, struct buf *out);
+void document_flush(const struct document *document, struct buf *out);
 
 void document_free(struct document *document);

@@ -24,12 +24,11 @@ static void join_last_number(struct buf *out, size_t start) {
 
 void write_folded(struct buf *out, const struct document *document,
                   MAYBE_UNUSED const struct style *style) {
-    op_list ops = {0};
     vec_each (section, &document->sections)
         vec_each (stack, &section->stacks) {
             if (document->sections.len > 1) /* scopes overlap in time, so each gets a root */
                 buf_printf(out, "%s;", section->table->scope);
-            paths_spell(document->paths, stack->path, &ops);
+            id_list ops = paths_ops(document->paths, stack->path);
             size_t start = out->len;
             vec_each (op, &ops) {
                 buf_puts(out, op > ops.at ? ";" : "");
@@ -37,6 +36,6 @@ void write_folded(struct buf *out, const struct document *document,
             }
             join_last_number(out, start);
             buf_printf(out, " %" PRId64 "\n", stack->self);
+            vec_free(&ops);
         }
-    vec_free(&ops);
 }

@@ -107,7 +107,7 @@ void write_html(struct buf *out, const struct document *document, const struct s
     fill_up_to(out, &template, "{{findings}}");
     if (document->lead)
         add_statement(out, &(struct statement){document->lead});
-    add_statements(out, &page->findings);
+    add_statements(out, &page->highlights);
     fill_up_to(out, &template, "{{notes}}");
     add_paragraphs(out, &document->notes);
     fill_up_to(out, &template, "{{figures}}");

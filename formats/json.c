@@ -33,10 +33,18 @@ void set_cell_field(json_t *object, const struct heading *column, struct cell ce
     vec_free(&field);
 }
 
-void set_key_field(json_t *object, const struct key_heading *key, struct str value) {
+void set_key_field(json_t *object, const struct key_heading *key, const struct label *label) {
     int64_t number;
-    bool is_number = key->is_number && decimal_read(value, 0, &number);
-    json_object_set_new(object, key->name, is_number ? json_integer(number) : tree_text(value));
+    bool is_number = key->is_number && decimal_read(label->value, 0, &number);
+    json_object_set_new(object, key->name,
+                        is_number ? json_integer(number) : tree_text(label->value));
+    if (!label->ops)
+        return;
+    struct buf field = {0};
+    buf_printf(&field, "%s" SAVED_OPS_SUFFIX, key->name);
+    for (const struct str *op = label->ops; op->at; op++)
+        tree_append_to(object, buf_cstr(&field), tree_text(*op));
+    vec_free(&field);
 }
 
 static void set_cells(json_t *object, const struct table *table, const struct cell *cells) {
@@ -47,7 +55,7 @@ static void set_cells(json_t *object, const struct table *table, const struct ce
 static json_t *row_to_json(const struct table *table, const struct row *row) {
     json_t *object = json_object();
     for (size_t i = 0; i < table->keys.len; i++)
-        set_key_field(object, &table->keys.at[i], row->labels[i].value);
+        set_key_field(object, &table->keys.at[i], &row->labels[i]);
     set_cells(object, table, row->cells);
     return object;
 }
@@ -68,7 +76,7 @@ static void put_section(struct buf *out, const char *before, const struct docume
     buf_puts(out, ", \"" SAVED_ROWS "\": [");
     vec_each (row, &table->rows) {
         put(out, row > table->rows.at ? ",\n   " : "\n   ", row_to_json(table, row));
-        document_spill(document, out);
+        document_flush(document, out);
     }
     buf_puts(out, "]}");
 }

@@ -11,7 +11,7 @@ void add_label(struct buf *out, const struct label *label) {
 }
 
 static bool is_in_name(const struct key_heading *key, bool with_apart) {
-    return !key->is_idle && (with_apart || !key->stands_apart);
+    return !key->is_hidden && (with_apart || !key->stands_apart);
 }
 
 static void add_labels(struct buf *out, const struct table *table, const struct row *row,

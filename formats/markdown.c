@@ -94,7 +94,7 @@ static void put_row(const struct writer *w, const struct table *table, const str
                     const struct cell *cells) {
     struct buf name = {0};
     for (size_t i = 0; i < table->keys.len; i++) {
-        if (table->keys.at[i].is_idle)
+        if (table->keys.at[i].is_hidden)
             continue;
         name.len = 0;
         if (labels)
@@ -102,7 +102,7 @@ static void put_row(const struct writer *w, const struct table *table, const str
         put_between(w, labels || i > 0 ? "| " : "| **" SUM_LABEL "**", buf_str(&name), " ");
     }
     for (size_t i = 0; i < table->columns.len; i++)
-        if (!table->columns.at[i].is_idle)
+        if (!table->columns.at[i].is_hidden)
             put_cell(w, cells[i], table->columns.at[i].quantity, table_unit(table, w->style));
     buf_puts(w->out, "|\n");
     vec_free(&name);
@@ -112,13 +112,13 @@ static void put_titles(const struct writer *w, const struct table *table) {
     struct buf *out = w->out;
     struct buf rule = {0};
     vec_each (key, &table->keys) {
-        if (key->is_idle)
+        if (key->is_hidden)
             continue;
         put_between(w, "| ", str_of(key->name), " ");
         buf_puts(&rule, "|---");
     }
     vec_each (column, &table->columns) {
-        if (column->is_idle)
+        if (column->is_hidden)
             continue;
         buf_puts(out, "| ");
         add_column_title(out, column, table_unit(table, w->style));

@@ -26,7 +26,7 @@ sources += custom_target(
     'page/table.css',
     'page/charts.css',
     'page/dom.js',
-    'page/sheet.js',
+    'page/flat_table.js',
     'page/search.js',
     'page/detail.js',
     'page/outline.js',

@@ -21,6 +21,6 @@ void charts_free(chart_list *charts) {
 
 void page_data_free(struct page_data *page) {
     statements_free(&page->cautions);
-    statements_free(&page->findings);
+    statements_free(&page->highlights);
     charts_free(&page->charts);
 }

@@ -51,7 +51,7 @@ struct page_data {
     const char *question;     /* that the page answers */
     const char *command_line; /* that makes it */
     statement_list cautions;  /* what to know before trusting any figure */
-    statement_list findings;
+    statement_list highlights;
     chart_list charts;      /* those that are about no one section */
     bool leads_with_charts; /* those come before the sections */
     bool has_tabs;          /* it shows one section at a time */

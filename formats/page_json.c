@@ -1,5 +1,5 @@
 /* A table is written a column at a time, straight into the output: a tree of a million rows would
- * take several times the memory of the report. page/sheet.js reads it. */
+ * take several times the memory of the report. page/flat_table.js reads it. */
 #include "formats/page_json.h"
 
 #include <inttypes.h>
@@ -29,7 +29,7 @@ struct line {
     uint32_t depth;
 };
 
-struct sheet {
+struct flat_table {
     struct buf *out;
     const struct table *table;
     enum scale unit;
@@ -45,26 +45,26 @@ static const struct row *row_of(const struct line *line) {
 }
 
 /* NULL for a note. */
-static const struct cell *cells_of(const struct sheet *sheet, const struct line *line) {
+static const struct cell *cells_of(const struct flat_table *flat, const struct line *line) {
     if (!line->list)
-        return sheet->table->sum;
+        return flat->table->sum;
     return row_of(line) ? row_of(line)->cells : NULL;
 }
 
-static void list_lines(struct sheet *sheet) {
-    if (sheet->table->sum)
-        vec_push(&sheet->lines, (struct line){0});
+static void list_lines(struct flat_table *flat) {
+    if (flat->table->sum)
+        vec_push(&flat->lines, (struct line){0});
     VEC(struct line) waiting = {0};
-    vec_push(&waiting, (struct line){&sheet->table->rows});
+    vec_push(&waiting, (struct line){&flat->table->rows});
     while (waiting.len > 0) {
         struct line line = waiting.at[--waiting.len];
         const struct row *row = row_of(&line);
         if (row || line.list->hidden > 0)
-            vec_push(&sheet->lines, line);
+            vec_push(&flat->lines, line);
         if (!row)
             continue;
         vec_push(&waiting, (struct line){line.list, line.index + 1, line.depth});
-        if (!children_only_repeat(sheet->table, row, line.depth))
+        if (!children_only_repeat(flat->table, row, line.depth))
             vec_push(&waiting, (struct line){&row->children, 0, line.depth + 1});
     }
     vec_free(&waiting);
@@ -73,22 +73,22 @@ static void list_lines(struct sheet *sheet) {
 /* Keys that stand apart get columns, unless the first does: a row's name is its first column. */
 static bool has_key_columns(const struct table *table) {
     vec_each (key, &table->keys)
-        if (!key->is_idle)
+        if (!key->is_hidden)
             return !key->stands_apart;
     return false;
 }
 
 /* The line's label for `key`, or its name if that is NULL. */
-static void spell_label(struct buf *text, const struct sheet *sheet, const struct line *line,
+static void spell_label(struct buf *text, const struct flat_table *flat, const struct line *line,
                         const struct key_heading *key) {
-    const struct table *table = sheet->table;
+    const struct table *table = flat->table;
     const struct row *row = row_of(line);
     if (key) {
         if (row)
             add_label(text, &row->labels[key - table->keys.at]);
     } else if (row) {
-        (sheet->has_key_columns ? add_row_name_in_grid : add_row_name)(text, table, row,
-                                                                       line->depth);
+        (flat->has_key_columns ? add_row_name_in_grid : add_row_name)(text, table, row,
+                                                                      line->depth);
     } else if (line->list) {
         add_hidden_rows(text, line->list);
     } else {
@@ -97,135 +97,135 @@ static void spell_label(struct buf *text, const struct sheet *sheet, const struc
 }
 
 /* With their ranks, as a browser takes too long to sort many long names. */
-static void put_labels(const struct sheet *sheet, const struct key_heading *key) {
-    struct texts texts = begin_texts(sheet->out, key ? "texts" : "names");
+static void put_labels(const struct flat_table *flat, const struct key_heading *key) {
+    struct texts texts = begin_texts(flat->out, key ? "texts" : "names");
     struct name_order order = {0};
-    vec_each (line, &sheet->lines) {
-        spell_label(&texts.next, sheet, line, key);
+    vec_each (line, &flat->lines) {
+        spell_label(&texts.next, flat, line, key);
         name_order_add(&order, buf_str(&texts.next));
         put_next_text(&texts);
     }
     end_texts(&texts);
     uint32_t *ranks = name_order_finish(&order);
-    buf_puts(sheet->out, "\"ranks\":[");
-    for (size_t i = 0; i < sheet->lines.len; i++)
-        buf_printf(sheet->out, "%" PRIu32 ",", ranks[i]);
-    close_with(sheet->out, ']');
+    buf_puts(flat->out, "\"ranks\":[");
+    for (size_t i = 0; i < flat->lines.len; i++)
+        buf_printf(flat->out, "%" PRIu32 ",", ranks[i]);
+    close_with(flat->out, ']');
     free(ranks);
 }
 
-static void put_key_column(const struct sheet *sheet, const struct key_heading *key) {
+static void put_key_column(const struct flat_table *flat, const struct key_heading *key) {
     struct buf title = {0};
     add_key_title(&title, key);
-    buf_putc(sheet->out, '{');
-    put_text_field(sheet->out, "title", buf_cstr(&title));
-    put_text_field(sheet->out, "help", NULL);
-    put_labels(sheet, key);
-    close_with(sheet->out, '}');
+    buf_putc(flat->out, '{');
+    put_text_field(flat->out, "title", buf_cstr(&title));
+    put_text_field(flat->out, "help", NULL);
+    put_labels(flat, key);
+    close_with(flat->out, '}');
     vec_free(&title);
 }
 
-static void put_depths_and_tones(const struct sheet *sheet) {
-    buf_puts(sheet->out, "\"depths\":[");
-    vec_each (line, &sheet->lines)
-        buf_printf(sheet->out, "%" PRIu32 ",", line->depth);
-    close_with(sheet->out, ']');
+static void put_depths_and_tones(const struct flat_table *flat) {
+    buf_puts(flat->out, "\"depths\":[");
+    vec_each (line, &flat->lines)
+        buf_printf(flat->out, "%" PRIu32 ",", line->depth);
+    close_with(flat->out, ']');
 
-    struct texts tones = begin_texts(sheet->out, "tones");
-    vec_each (line, &sheet->lines) {
-        const struct cell *cells = cells_of(sheet, line);
-        buf_puts(&tones.next, cells ? tone_class(row_tone(sheet->table, cells)) : "note");
+    struct texts tones = begin_texts(flat->out, "tones");
+    vec_each (line, &flat->lines) {
+        const struct cell *cells = cells_of(flat, line);
+        buf_puts(&tones.next, cells ? tone_class(row_tone(flat->table, cells)) : "note");
         put_next_text(&tones);
     }
     end_texts(&tones);
 }
 
 /* NULL where the column stays empty. */
-static const struct cell *cell_at(const struct sheet *sheet, const struct line *line,
+static const struct cell *cell_at(const struct flat_table *flat, const struct line *line,
                                   size_t column) {
-    const struct cell *cells = cells_of(sheet, line);
-    bool is_meaningless = line->depth > 0 && sheet->table->columns.at[column].is_running;
+    const struct cell *cells = cells_of(flat, line);
+    bool is_meaningless = line->depth > 0 && flat->table->columns.at[column].is_running;
     return cells && !is_meaningless ? &cells[column] : NULL;
 }
 
-static void spell_cell(struct buf *text, const struct sheet *sheet, struct cell cell,
+static void spell_cell(struct buf *text, const struct flat_table *flat, struct cell cell,
                        enum quantity quantity) {
-    if (sheet->is_chart && quantity == AS_TIME && cell.type != CELL_NULL)
+    if (flat->is_chart && quantity == AS_TIME && cell.type != CELL_NULL)
         add_duration(text, cell_number(cell));
     else
-        add_cell(text, cell, quantity, sheet->unit);
+        add_cell(text, cell, quantity, flat->unit);
 }
 
 /* The texts are those of the terminal. The values only sort the rows and size their bars. */
-static void put_cells(const struct sheet *sheet, size_t column) {
-    enum quantity quantity = sheet->table->columns.at[column].quantity;
-    struct texts texts = begin_texts(sheet->out, "texts");
-    vec_each (line, &sheet->lines) {
-        const struct cell *cell = cell_at(sheet, line, column);
+static void put_cells(const struct flat_table *flat, size_t column) {
+    enum quantity quantity = flat->table->columns.at[column].quantity;
+    struct texts texts = begin_texts(flat->out, "texts");
+    vec_each (line, &flat->lines) {
+        const struct cell *cell = cell_at(flat, line, column);
         if (cell)
-            spell_cell(&texts.next, sheet, *cell, quantity);
+            spell_cell(&texts.next, flat, *cell, quantity);
         put_next_text(&texts);
     }
     end_texts(&texts);
     if (quantity == AS_TEXT)
         return;
-    buf_puts(sheet->out, "\"values\":[");
-    vec_each (line, &sheet->lines) {
-        const struct cell *cell = cell_at(sheet, line, column);
-        put_number(sheet->out, cell ? *cell : NULL_CELL);
+    buf_puts(flat->out, "\"values\":[");
+    vec_each (line, &flat->lines) {
+        const struct cell *cell = cell_at(flat, line, column);
+        put_number(flat->out, cell ? *cell : NULL_CELL);
     }
-    close_with(sheet->out, ']');
+    close_with(flat->out, ']');
 }
 
-static void put_column(const struct sheet *sheet, size_t index) {
-    struct buf *out = sheet->out, title = {0};
-    const struct heading *column = &sheet->table->columns.at[index];
+static void put_column(const struct flat_table *flat, size_t index) {
+    struct buf *out = flat->out, title = {0};
+    const struct heading *column = &flat->table->columns.at[index];
     enum quantity quantity = column->quantity;
-    if (sheet->is_chart)
+    if (flat->is_chart)
         buf_puts(&title, column->title);
     else
-        add_column_title(&title, column, sheet->unit);
-    if (sheet->document)
-        document_spill(sheet->document, out);
+        add_column_title(&title, column, flat->unit);
+    if (flat->document)
+        document_flush(flat->document, out);
     buf_putc(out, '{');
     put_text_field(out, "title", buf_cstr(&title));
     put_text_field(out, "help", column->help);
-    put_flag(out, "isSorted", str_is(str_of(sheet->table->sorted_by), column->name));
+    put_flag(out, "isSorted", str_is(str_of(flat->table->sorted_by), column->name));
     put_flag(out, "isRunning", column->is_running);
     put_flag(out, "isPercent", quantity == AS_SHARE || quantity == AS_PERCENT_CHANGE);
     put_flag(out, "isChange", quantity == AS_TIME_CHANGE || quantity == AS_PERCENT_CHANGE);
     put_flag(out, "isProbability", quantity == AS_PROBABILITY);
     put_flag(out, "isProse", column->follows_keys);
-    put_cells(sheet, index);
+    put_cells(flat, index);
     close_with(out, '}');
     vec_free(&title);
 }
 
-static void put_sheet(struct sheet sheet) {
-    struct buf *out = sheet.out, keys = {0};
-    const struct table *table = sheet.table;
-    list_lines(&sheet);
-    sheet.has_key_columns = has_key_columns(table);
-    (sheet.has_key_columns ? add_keys_title_in_grid : add_keys_title)(&keys, table);
-    buf_puts(out, "\"sheet\":{");
+static void put_flat(struct flat_table flat) {
+    struct buf *out = flat.out, keys = {0};
+    const struct table *table = flat.table;
+    list_lines(&flat);
+    flat.has_key_columns = has_key_columns(table);
+    (flat.has_key_columns ? add_keys_title_in_grid : add_keys_title)(&keys, table);
+    buf_puts(out, "\"flat\":{");
     put_text_field(out, "keys", buf_cstr(&keys));
     put_flag(out, "hasSum", table->sum);
     put_flag(out, "isList", table->is_list);
     put_flag(out, "startsOpen", table->nesting == ROWS_AS_TREE);
     put_flag(out, "isReversed", table->is_reversed);
-    put_labels(&sheet, NULL);
-    put_depths_and_tones(&sheet);
+    put_labels(&flat, NULL);
+    put_depths_and_tones(&flat);
     buf_puts(out, "\"columns\":[");
     for (size_t i = 0; i < table->columns.len; i++)
-        if (!table->columns.at[i].is_idle)
-            put_column(&sheet, i);
+        if (!table->columns.at[i].is_hidden)
+            put_column(&flat, i);
     vec_each (key, &table->keys)
-        if (sheet.has_key_columns && key->stands_apart && !key->is_idle)
-            put_key_column(&sheet, key);
+        if (flat.has_key_columns && key->stands_apart && !key->is_hidden)
+            put_key_column(&flat, key);
     close_with(out, ']');
     close_with(out, '}');
     vec_free(&keys);
-    vec_free(&sheet.lines);
+    vec_free(&flat.lines);
 }
 
 /* The document */
@@ -245,7 +245,7 @@ static void put_chart(struct buf *out, const struct chart *chart) {
         close_with(out, '}');
     }
     close_with(out, ']');
-    put_sheet((struct sheet){out, &chart->table, .is_chart = true});
+    put_flat((struct flat_table){out, &chart->table, .is_chart = true});
     close_with(out, '}');
 }
 
@@ -263,8 +263,8 @@ static void put_section(struct buf *out, const struct document *document,
     put_text_field(out, "title", section->title ? section->title : section->caption);
     put_text_field(out, "remark", section->remark);
     put_text_field(out, "tone", tone_class(section->tone));
-    put_sheet((struct sheet){out, section->table, table_unit(section->table, style),
-                             .document = document});
+    put_flat((struct flat_table){out, section->table, table_unit(section->table, style),
+                                 .document = document});
     put_charts(out, &section->charts);
     close_with(out, '}');
 }

@@ -30,7 +30,7 @@ static void add_listed_cells(struct buf *line, const struct table *table, const 
     struct buf text = {0};
     for (size_t i = 0; i < table->columns.len; i++) {
         const struct heading *column = &table->columns.at[i];
-        if (column->is_idle || column->follows_keys != after_keys)
+        if (column->is_hidden || column->follows_keys != after_keys)
             continue;
         text.len = 0;
         add_cell_with_unit(&text, row->cells[i], column->quantity, unit);
@@ -43,7 +43,7 @@ static void add_listed_cells(struct buf *line, const struct table *table, const 
 static void add_listed_labels(struct buf *line, const struct table *table, const struct row *row) {
     for (size_t i = 0; i < table->keys.len; i++) {
         const struct key_heading *key = &table->keys.at[i];
-        if (key->is_idle)
+        if (key->is_hidden)
             continue;
         bool repeats =
             row > table->rows.at && str_equal(row->labels[i].value, row[-1].labels[i].value);

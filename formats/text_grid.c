@@ -49,7 +49,7 @@ static struct str spell_key(struct grid *g, const struct label *labels, size_t i
 
 static void measure_keys(struct grid *g, const struct label *labels) {
     for (size_t i = 0; i < g->table->keys.len; i++) {
-        if (!g->table->keys.at[i].stands_apart || g->table->keys.at[i].is_idle)
+        if (!g->table->keys.at[i].stands_apart || g->table->keys.at[i].is_hidden)
             continue;
         size_t width = utf8_width(spell_key(g, labels, i));
         g->key_widths[i] = MAX(g->key_widths[i], width);
@@ -170,7 +170,7 @@ void add_grid(struct buf *out, const struct table *table, const struct style *st
     measure_cells(&g, table->sum, 0);
     measure_rows(&g, &table->rows, 0);
     for (size_t i = 0; i < table->columns.len; i++)
-        if (table->columns.at[i].is_idle)
+        if (table->columns.at[i].is_hidden)
             g.widths[i] = 0;
     if (style->width > 0)
         fit_to_terminal(&g);

@@ -27,11 +27,12 @@ static void man_synopsis(struct buf *out) {
 }
 
 static void man_options(struct buf *out) {
-    struct buf term = {0}, takers = {0};
+    struct buf term = {0}, help = {0}, takers = {0};
     for (enum option_id id = 0; id < OPT_COUNT; id++) {
-        term.len = takers.len = 0;
+        term.len = help.len = takers.len = 0;
+        add_option_help(&help, &cli_options[id]);
         add_option_synopsis(&term, &cli_options[id]);
-        add_man_entry(out, buf_cstr(&term), cli_options[id].help);
+        add_man_entry(out, buf_cstr(&term), buf_cstr(&help));
         for (size_t i = 0; commands[i]; i++)
             if (command_takes(commands[i], id))
                 buf_list(&takers, str_of(commands[i]->name));
@@ -39,6 +40,7 @@ static void man_options(struct buf *out) {
             buf_printf(out, "[%s]\n", buf_cstr(&takers));
     }
     vec_free(&term);
+    vec_free(&help);
     vec_free(&takers);
 }
 
@@ -89,7 +91,9 @@ static void complete_option(struct buf *out, const struct command *command,
     buf_printf(out, "|--%s|%s|", option->name, option->may_lack_value ? "optional" : takes);
     if (option->type && option->type->suggest)
         option->type->suggest(out, &(struct value_use){command, option->synopsis});
-    buf_printf(out, "|%s\n", option->help);
+    buf_putc(out, '|');
+    add_option_help(out, option);
+    buf_putc(out, '\n');
 }
 
 static void completion_commands(struct buf *out) {

@@ -1,6 +1,6 @@
 sources += files(
   'lanes.c',
-  'lookout.c',
+  'line_watcher.c',
   'near_miss.c',
   'read.c',
   'reader.c',

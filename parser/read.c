@@ -1,11 +1,11 @@
 #include "parser/read.h"
 
 #include "parser/io/stray.h"
+#include "parser/line_watcher.h"
 #include "parser/logs/user_log.h"
-#include "parser/lookout.h"
 #include "parser/near_miss.h"
 #include "parser/registry.h"
-#include "trace/device.h"
+#include "trace/prepare.h"
 
 /* While searching a long log for a sign, this much is looked at twice: a sign may lie across the
  * border, and the lines just above one may belong to its table. */
@@ -32,7 +32,7 @@ static const struct reader *reader_by_probe(struct str head, enum likeness liken
 }
 
 /* Passes over a program's other output until a sign comes into view. */
-static const struct reader *search_log(struct source *src, const struct lookout *lookout) {
+static const struct reader *search_log(struct source *src, const struct line_watcher *watcher) {
     bool saw_zeros = false;
     for (struct str text; (text = source_peek(src, HEAD_SIZE)).len == HEAD_SIZE;) {
         struct str passed = {text.at, HEAD_SIZE - SEARCH_OVERLAP};
@@ -43,7 +43,7 @@ static const struct reader *search_log(struct source *src, const struct lookout 
         size_t before_zeros = zeros ? (size_t)(zeros - text.at) : count;
         source_skip(src, before_zeros);
         if (zeros)
-            lookout_warn_of_zeros(lookout, src->lines_skipped + 1);
+            line_watcher_warn_of_zeros(watcher, src->lines_skipped + 1);
         saw_zeros |= zeros != NULL;
         source_skip(src, count - before_zeros);
         const struct reader *reader = reader_by_sign(source_peek(src, HEAD_SIZE));
@@ -101,7 +101,8 @@ static struct str peek_past_zeros(struct source *src) {
     }
 }
 
-static const struct reader *detect(struct source *src, struct lookout *lookout, struct error *err) {
+static const struct reader *detect(struct source *src, struct line_watcher *watcher,
+                                   struct error *err) {
     struct str head = peek_past_zeros(src);
     const char *why = near_miss_archive(head); /* an archive may show the signs of its members */
     if (why)
@@ -113,45 +114,37 @@ static const struct reader *detect(struct source *src, struct lookout *lookout, 
     if (why)
         return refuse(src, why, err);
     why = near_miss_text(head); /* while the head is in view */
-    reader = search_log(src, lookout);
+    reader = search_log(src, watcher);
     return reader ? reader : refuse(src, why, err);
 }
 
 static const struct reader *choose_reader(struct source *src, const struct read_options *options,
-                                          struct lookout *lookout, struct error *err) {
+                                          struct line_watcher *watcher, struct error *err) {
     if (options->format)
         return reader_named(options->format, err);
     if (!options->patterns)
-        return lookout->reader = detect(src, lookout, err);
+        return watcher->reader = detect(src, watcher, err);
     /* A saved baseline must still open under the configuration that made it. */
     bool is_saved = saved_reader.probe(source_peek(src, HEAD_SIZE)) == CERTAIN;
     return is_saved ? &saved_reader : &user_log_reader;
-}
-
-static void finish_traces(struct trace *first, const struct read_options *options) {
-    for (struct trace *trace = first; trace && !failed(first->err); trace = trace->next) {
-        if (options->labels)
-            trace_relabel(trace, options->labels);
-        trace_note_unknown_devices(trace);
-        trace_forget_identities(trace);
-    }
 }
 
 bool trace_read(struct trace *trace, const struct read_options *options) {
     struct source src;
     if (!source_open(&src, trace->path, options->tuning, trace->err))
         return false;
-    struct lookout lookout = {trace};
-    lookout_watch(&lookout, &src);
-    const struct reader *reader = choose_reader(&src, options, &lookout, trace->err);
+    struct line_watcher watcher = {trace};
+    line_watcher_attach(&watcher, &src);
+    const struct reader *reader = choose_reader(&src, options, &watcher, trace->err);
     if (reader) {
         trace_set_format(trace, reader->name);
         origin_note(trace->origins.at, FACT_DETAIL, "encoding", buf_str(&src.encodings));
         reader->read(&src, options, trace);
     }
     warn_of_damage(&trace->warnings, trace->path, &src);
-    lookout_free(&lookout);
+    line_watcher_free(&watcher);
     source_close(&src);
-    finish_traces(trace, options);
+    for (struct trace *each = trace; each && !failed(trace->err); each = each->next)
+        trace_prepare(each, options->labels, options->renames);
     return !failed(trace->err);
 }

@@ -3,6 +3,7 @@
 
 #include "parser/io/source.h"
 #include "trace/relabel.h"
+#include "trace/rename.h"
 
 /* How much of an input a probe sees. */
 enum { HEAD_SIZE = 64 << 10 };
@@ -13,9 +14,9 @@ struct read_options {
     const struct log_patterns *patterns;
     const struct compile_notes *compile_notes;
     const label_rules *labels;
-    const struct json_t *recorded;       /* the options in force, as a report records them */
-    const struct json_t *selecting;      /* a list of the names of all options that select spans */
-    const struct interner *shared_paths; /* that several saved reports name as their inputs */
+    const rename_list *renames;
+    const struct json_t *recorded;  /* the options in force, as a report records them */
+    const struct json_t *selecting; /* a list of the names of all options that select spans */
     struct read_tuning tuning;
 };
 

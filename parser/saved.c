@@ -10,7 +10,7 @@ struct saved_key {
     enum key key;
 };
 
-struct saved_report {
+struct report_reading {
     struct trace *trace;
     const struct read_options *now;
     struct saved_document document;
@@ -19,11 +19,11 @@ struct saved_report {
     struct saved_inputs inputs;
 };
 
-static bool malformed(struct saved_report *r, const char *what) {
+static bool malformed(struct report_reading *r, const char *what) {
     return saved_malformed(r->trace, what);
 }
 
-static bool check_schema(struct saved_report *r) {
+static bool check_schema(struct report_reading *r) {
     struct error *err = r->trace->err;
     struct str schema = tree_string(json_object_get(r->root, SAVED_SCHEMA)), command = schema;
     if (str_is(schema, REPORT_SCHEMA))
@@ -42,9 +42,9 @@ static bool check_schema(struct saved_report *r) {
                      STR_BRIEF(schema));
 }
 
-static bool read_options(struct saved_report *r) {
+static bool read_options(struct report_reading *r) {
     r->options = json_object_get(r->root, SAVED_OPTIONS);
-    r->trace->is_renamed = saved_option_is_in_force(r->options, r->now, SAVED_RENAME);
+    r->trace->saved->is_renamed = saved_option_is_in_force(r->options, r->now, SAVED_RENAME);
     const json_t *per_run = json_object_get(r->options, SAVED_PER_RUN);
     if (per_run && !json_is_null(per_run))
         return error_set(r->trace->err, "this report holds per-run figures, which cannot be added "
@@ -52,7 +52,7 @@ static bool read_options(struct saved_report *r) {
     return true;
 }
 
-static bool read_keys(struct saved_report *r) {
+static bool read_keys(struct report_reading *r) {
     const json_t *by = json_object_get(r->root, SAVED_BY);
     if (json_array_size(by) == 0)
         return malformed(r, SAVED_BY);
@@ -68,11 +68,10 @@ static bool read_keys(struct saved_report *r) {
         keys |= BIT(key);
     }
     r->inputs = (struct saved_inputs){r->trace, r->now, keys};
-    r->trace->has_signatures = set_has(keys, KEY_SIGNATURE);
     return true;
 }
 
-static bool check_measures(struct saved_report *r, size_t row) {
+static bool check_measures(struct report_reading *r, size_t row) {
     const struct saved_document *document = &r->document;
     if (document->first_faulty != row + 1)
         return true;
@@ -82,8 +81,32 @@ static bool check_measures(struct saved_report *r, size_t row) {
                                     "save it with the default columns");
 }
 
+/* Whether the row's keys say which tensors its calls had, so that their bytes can be worked out. */
+static bool tells_tensors(const struct report_reading *r, const struct summary *row) {
+    if (set_has(r->inputs.keys, KEY_SIGNATURE))
+        return set_has(row->known, MEASURE_CALLS);
+    bool has_shape = site_key(r->trace, &r->trace->sites.at[row->site], KEY_SHAPE) != 0;
+    return set_has(r->inputs.keys, KEY_SHAPE) && !has_shape;
+}
+
+/* A report that was saved without a column may still have had calls with that measure. */
+static bit_set unstated_measures(const struct report_reading *r, const struct summary *row,
+                                 enum scope scope) {
+    bit_set possible = BIT(MEASURE_TIMED_FLOPS) | BIT(MEASURE_FLOPS_TIME) |
+                       BIT(MEASURE_TIMED_BYTES) | BIT(MEASURE_BYTES_TIME);
+    if (scope == SCOPE_HOST)
+        possible |= BIT(MEASURE_GPU) | BIT(MEASURE_FLOPS);
+    if (scope == SCOPE_DEVICE)
+        possible |= BIT(MEASURE_EXPOSED) | BIT(MEASURE_BYTES);
+    bit_set unstated = possible & ~r->document.measures;
+    bool lacks_bytes = scope == SCOPE_DEVICE
+                           ? r->inputs.is_from_1_0 /* which gave a kernel its launcher's bytes */
+                           : !set_has(row->known, MEASURE_BYTES) && !tells_tensors(r, row);
+    return lacks_bytes ? unstated | BIT(MEASURE_BYTES) : unstated;
+}
+
 /* Leaves the row's site with its scope and with the report's keys, and no others. */
-static bool finish_row(struct saved_report *r, size_t row, enum scope scope) {
+static bool finish_row(struct report_reading *r, size_t row, enum scope scope) {
     struct trace *trace = r->trace;
     struct summary *summary = &trace->summaries.at[row];
     struct site *as_read = &trace->sites.at[summary->site], site = {.scope = scope};
@@ -94,13 +117,12 @@ static bool finish_row(struct saved_report *r, size_t row, enum scope scope) {
     }
     struct str file = trace_text(trace, site_key(trace, &site, KEY_FILE));
     struct str run = trace_text(trace, site_key(trace, &site, KEY_RUN));
-    if (file.at)
-        site_set(trace, &site, KEY_FILE, saved_inputs_file(&r->inputs, file));
     *as_read = site;
+    summary->unstated = (uint32_t)unstated_measures(r, summary, scope);
     return check_measures(r, row) && saved_inputs_place(&r->inputs, file, run, summary);
 }
 
-static bool read_table(struct saved_report *r, const json_t *table, size_t index) {
+static bool read_table(struct report_reading *r, const json_t *table, size_t index) {
     enum scope scope;
     if (!scope_from_name(tree_string(json_object_get(table, SAVED_SCOPE)), &scope))
         return malformed(r, SAVED_SCOPE);
@@ -116,7 +138,7 @@ static bool read_table(struct saved_report *r, const json_t *table, size_t index
         r->trace->stated_busy[scope] = json_integer_value(busy);
     const json_t *outside = json_object_get(table, SAVED_OUTSIDE_RUNS);
     if (tree_is_count(outside, INT64_MAX))
-        r->trace->stated_outside_runs[scope] = json_integer_value(outside);
+        r->trace->saved->outside_runs[scope] = json_integer_value(outside);
     if (!json_is_array(json_object_get(table, SAVED_ROWS)))
         return malformed(r, SAVED_ROWS);
     const size_t *ends = r->document.table_ends.at;
@@ -127,7 +149,7 @@ static bool read_table(struct saved_report *r, const json_t *table, size_t index
     return true;
 }
 
-static bool read_report(struct saved_report *r) {
+static bool read_report(struct report_reading *r) {
     if (!check_schema(r) || !read_options(r) || !read_keys(r) ||
         !saved_inputs_read(&r->inputs, r->root))
         return false;
@@ -181,8 +203,9 @@ static enum likeness probe(struct str head) {
 
 static void read_saved(struct source *src, const struct read_options *options,
                        struct trace *trace) {
-    struct saved_report r = {.trace = trace, .now = options};
-    trace->is_table = trace->is_saved = true;
+    struct report_reading r = {.trace = trace, .now = options};
+    trace->is_table = true;
+    trace->saved = mem_alloc(1, sizeof *trace->saved);
     if (saved_document_read(&r.document, src, trace)) {
         r.root = r.document.head;
         read_report(&r);

@@ -9,7 +9,7 @@
 
 /* What a field of a row stands for. */
 struct meaning {
-    enum { MEANS_NOTHING, MEANS_KEY, MEANS_MEASURE } kind;
+    enum { MEANS_NOTHING, MEANS_KEY, MEANS_OPS_OF_PATH, MEANS_MEASURE } kind;
     enum key key;
     enum measure measure;
 };
@@ -69,7 +69,10 @@ static struct meaning find_meaning(const struct request *request, struct str nam
     for (enum measure m = 0; m < MEASURE_COUNT; m++)
         if (str_is(name, measure_infos[m].field))
             return (struct meaning){MEANS_MEASURE, .measure = m};
-    return (struct meaning){MEANS_NOTHING};
+    bool is_list =
+        str_strip_suffix(&name, SAVED_OPS_SUFFIX) && request_find_key(request, name, &meaning.key);
+    meaning.kind = is_list && set_has(PATH_KEYS, meaning.key) ? MEANS_OPS_OF_PATH : MEANS_NOTHING;
+    return meaning;
 }
 
 static struct meaning meaning_of(struct reading *r, struct str quoted_name) {
@@ -88,24 +91,54 @@ static bool read_integer(struct str text, int64_t *out) {
     return end == str_end(text);
 }
 
+static void take_key(struct reading *r, struct saved_row *row, enum key key, struct str value) {
+    struct trace *trace = r->trace;
+    row->keys |= BIT(key);
+    r->scratch.len = 0;
+    json_decode(&r->scratch, value);
+    struct str text = str_is(value, "null") ? STR_NULL : buf_str(&r->scratch);
+    if (!set_has(PATH_KEYS, key)) {
+        site_set(trace, &row->site, key, text);
+    } else if (site_key(trace, &row->site, key) == 0) { /* else its list of ops came first */
+        uint32_t path = 0;
+        while (text.at)
+            path = paths_extend(&trace->paths, path,
+                                trace_string(trace, str_split(&text, *PATH_SEPARATOR)));
+        site_set_key(trace, &row->site, key, path);
+    }
+}
+
+static void take_ops(struct trace *trace, struct saved_row *row, enum key key, struct str value) {
+    json_t *ops = tree_parse(value, NULL);
+    uint32_t path = 0;
+    for (size_t i = 0; i < json_array_size(ops); i++)
+        path = paths_extend(&trace->paths, path,
+                            trace_string(trace, tree_string(json_array_get(ops, i))));
+    if (path != 0)
+        site_set_key(trace, &row->site, key, path);
+    json_decref(ops);
+}
+
+static void take_measure(struct reading *r, struct saved_row *row, enum measure measure,
+                         struct str value) {
+    r->document->measures |= BIT(measure);
+    if (str_is(value, "null"))
+        return;
+    const struct measure_info *info = &measure_infos[measure];
+    int64_t number;
+    if (read_integer(value, &number) && (number >= 0 || info->may_be_negative))
+        measures_set(&row->measures, measure, number);
+    else if (!row->faulty_field)
+        row->faulty_field = info->field;
+}
+
 static void take_field(struct reading *r, struct saved_row *row, struct meaning meaning,
                        struct str value) {
-    bool is_null = str_is(value, "null");
-    if (meaning.kind == MEANS_KEY) {
-        row->keys |= BIT(meaning.key);
-        r->scratch.len = 0;
-        json_decode(&r->scratch, value);
-        site_set(r->trace, &row->site, meaning.key, is_null ? STR_NULL : buf_str(&r->scratch));
-    } else if (meaning.kind == MEANS_MEASURE) {
-        r->trace->saved_measures |= BIT(meaning.measure);
-        if (is_null)
-            return;
-        const struct measure_info *info = &measure_infos[meaning.measure];
-        int64_t number;
-        if (read_integer(value, &number) && (number >= 0 || info->may_be_negative))
-            measures_set(&row->measures, meaning.measure, number);
-        else if (!row->faulty_field)
-            row->faulty_field = info->field;
+    switch (meaning.kind) {
+    case MEANS_KEY: take_key(r, row, meaning.key, value); break;
+    case MEANS_OPS_OF_PATH: take_ops(r->trace, row, meaning.key, value); break;
+    case MEANS_MEASURE: take_measure(r, row, meaning.measure, value); break;
+    case MEANS_NOTHING: break;
     }
 }
 

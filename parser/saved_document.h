@@ -14,6 +14,7 @@ struct saved_document {
     size_t first_without[KEY_COUNT]; /* that key among its fields */
     size_t first_faulty;             /* with a measure that is wrong, or with no time */
     const char *faulty_field;        /* NULL if it has no time */
+    bit_set measures;                /* that the rows have a field for, if only a null one */
 };
 
 /* Fails only if the input is not one whole JSON value. */

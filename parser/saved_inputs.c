@@ -16,14 +16,24 @@ static bool keeps_runs(const struct saved_inputs *inputs) {
     return set_has(inputs->keys, KEY_FILE) && set_has(inputs->keys, KEY_RUN);
 }
 
-struct str saved_inputs_file(struct saved_inputs *inputs, struct str path) {
-    const struct interner *shared = inputs->now->shared_paths;
-    if (!shared || intern_find(shared, path) == 0)
-        return path;
-    inputs->scratch.len = 0;
-    buf_printf(&inputs->scratch, "%s:", inputs->trace->path);
-    buf_add(&inputs->scratch, path);
-    return buf_str(&inputs->scratch);
+static uint32_t qualified(struct trace *trace, const struct interner *shared, struct str path) {
+    if (intern_find(shared, path) == 0 || str_is(path, trace->path))
+        return trace_string(trace, path);
+    return trace_printf(trace, "%s:%.*s", trace->path, (int)path.len, path.at);
+}
+
+void saved_qualify_paths(struct trace *trace, const struct interner *shared) {
+    if (intern_count(shared) == 0)
+        return;
+    vec_each (site, &trace->sites) {
+        struct str path = trace_text(trace, site_key(trace, site, KEY_FILE));
+        site_set_key(trace, site, KEY_FILE, qualified(trace, shared, path));
+    }
+    vec_each (origin, &trace->origins) {
+        uint32_t path = qualified(trace, shared, str_of(origin->path));
+        free(origin->path);
+        origin->path = str_copy(trace_text(trace, path));
+    }
 }
 
 static bool add_origin(struct saved_inputs *inputs, const json_t *input, const json_t *options) {
@@ -31,15 +41,13 @@ static bool add_origin(struct saved_inputs *inputs, const json_t *input, const j
     struct origin origin = {0};
     if (!origin_from_json(&origin, input, options))
         return saved_malformed(trace, SAVED_INPUTS);
-    char *path = origin.path;
-    origin.path = str_copy(saved_inputs_file(inputs, str_of(path)));
+    const char *path = origin.path;
     vec_push(&trace->origins, origin);
     if (intern(&inputs->paths, str_of(path)) < trace->origins.len)
         error_set(trace->err,
                   "two of this report's inputs are called '%.*s', so their runs cannot be "
                   "told apart; save it from files with different paths",
                   STR_BRIEF(str_of(path)));
-    free(path);
     return !failed(trace->err);
 }
 
@@ -56,7 +64,7 @@ static bool read_origins(struct saved_inputs *inputs, const json_t *list, const 
         origin_facts_from_json(&vec_last(&trace->origins), input);
         struct origin source = {0};
         if (origin_from_json(&source, input, options))
-            vec_push(&trace->sources, source);
+            vec_push(&trace->saved->sources, source);
     }
     return true;
 }
@@ -83,12 +91,12 @@ static bit_set scopes_shown(const json_t *options) {
 
 /* What is made from a filtered report is filtered too, and must not pass for whole. */
 static void note_filters(struct saved_inputs *inputs, const json_t *options) {
-    struct buf *filters = &inputs->scratch;
+    struct buf *filters = &inputs->trace->scratch;
     filters->len = 0;
     for (size_t i = 0; i < json_array_size(inputs->now->selecting); i++) {
         const char *option = json_string_value(json_array_get(inputs->now->selecting, i));
         const json_t *value = json_object_get(options, option);
-        inputs->trace->is_selection |= value != NULL;
+        inputs->trace->saved->is_selection |= value != NULL;
         if (!value || saved_option_is_in_force(options, inputs->now, option))
             continue;
         buf_printf(filters, "%s--%s ", filters->len > 0 ? " " : "", option);
@@ -98,21 +106,34 @@ static void note_filters(struct saved_inputs *inputs, const json_t *options) {
         origin_note(origin, FACT_SETUP, FILTER_FACT, buf_str(filters));
 }
 
+/* With those that follow from them. */
+static bit_set keys_held(bit_set grouped_by) {
+    bit_set keys = grouped_by | BIT(KEY_FILE);
+    if (set_has(keys, KEY_OP))
+        keys |= BIT(KEY_BASE);
+    if (set_has(keys, KEY_SIGNATURE))
+        keys |= SHAPE_KEYS;
+    return keys;
+}
+
 bool saved_inputs_read(struct saved_inputs *inputs, const json_t *head) {
     struct trace *trace = inputs->trace;
     const json_t *options = json_object_get(head, SAVED_OPTIONS);
     if (!read_origins(inputs, json_object_get(head, SAVED_INPUTS), options))
         return false;
     if (!keeps_runs(inputs))
-        sum_up_sources(trace->origins.at, &trace->sources);
+        sum_up_sources(trace->origins.at, &trace->saved->sources);
+    inputs->is_from_1_0 = !json_object_get(head, SAVED_VERSION);
+    bit_set changed_keys = inputs->is_from_1_0 ? BIT(KEY_BASE) | BIT(KEY_KIND) : 0;
     vec_each (origin, &trace->origins) {
         origin->saved.report = str_copy(str_of(trace->path));
-        origin->saved.keys = inputs->keys;
+        origin->saved.keys = keys_held(inputs->keys);
+        origin->saved.stale_keys = inputs->keys & changed_keys;
         origin->saved.scopes = scopes_shown(options);
-        origin->saved.is_from_1_0 = !json_object_get(head, SAVED_VERSION);
+        origin->saved.lacks_time_outside_runs = inputs->is_from_1_0 && origin->warmup > 0;
     }
-    vec_each (source, &trace->sources)
-        trace->is_selection |= source->warmup > 0;
+    vec_each (source, &trace->saved->sources)
+        trace->saved->is_selection |= source->warmup > 0;
     note_filters(inputs, options);
     return true;
 }
@@ -143,5 +164,4 @@ bool saved_inputs_place(struct saved_inputs *inputs, struct str file, struct str
 
 void saved_inputs_free(struct saved_inputs *inputs) {
     intern_free(&inputs->paths);
-    vec_free(&inputs->scratch);
 }

@@ -9,9 +9,9 @@
 struct saved_inputs {
     struct trace *trace;
     const struct read_options *now;
-    bit_set keys;          /* that the report is grouped by */
+    bit_set keys; /* that the report is grouped by */
+    bool is_from_1_0;
     struct interner paths; /* numbers the origins from 1, if it keeps runs */
-    struct buf scratch;
 };
 
 /* Sets the trace's origins and sources. `head` has the report's fields, but need not have rows. */
@@ -19,10 +19,10 @@ bool saved_inputs_read(struct saved_inputs *inputs, const json_t *head);
 /* Gives a row's summary its origin and its run, by those keys as they were saved. */
 bool saved_inputs_place(struct saved_inputs *inputs, struct str file, struct str run,
                         struct summary *summary);
-/* What a file is called now: REPORT:PATH if other reports name it too. Valid until the next call.
- */
-struct str saved_inputs_file(struct saved_inputs *inputs, struct str path);
 void saved_inputs_free(struct saved_inputs *inputs);
+
+/* For a report that has been read: calls each of its files REPORT:PATH if `shared` has its path. */
+void saved_qualify_paths(struct trace *trace, const struct interner *shared);
 
 /* Whether a report was saved under an option that is now given just so. */
 bool saved_option_is_in_force(const json_t *options, const struct read_options *now,

@@ -17,23 +17,23 @@ bool fold_apply_warmup(const struct query *query, struct origin *origin, struct 
                      query->warmup);
 }
 
-void fold_begin_analyses(const struct fold *fold) {
-    vec_each (finding, &fold->tally->findings)
-        if (finding->analysis->begin)
-            finding->analysis->begin(finding->state, fold);
+void folds_begin(const fold_list *folds) {
+    vec_each (fold, folds)
+        vec_each (instance, &fold->analyses)
+            if (instance->analysis->begin)
+                instance->analysis->begin(instance->state, fold);
 }
 
-void fold_end_analyses(const struct fold *fold) {
-    vec_each (finding, &fold->tally->findings)
-        if (finding->analysis->end)
-            finding->analysis->end(finding->state, fold);
+void folds_end(const fold_list *folds) {
+    vec_each (fold, folds)
+        vec_each (instance, &fold->analyses)
+            if (instance->analysis->end)
+                instance->analysis->end(instance->state, fold);
 }
 
-void fold_require_stated(const struct fold *fold, bit_set scopes, bit_set measures) {
-    if (!fold->trace->is_saved)
-        return;
-    measures &= ~fold->trace->saved_measures;
-    for (uint32_t group = 1; group <= tally_group_count(fold->tally); group++)
-        if (set_has(scopes, tally_scope(fold->tally, group)))
-            sums_lack(tally_sums(fold->tally, group), measures);
+void *fold_state(const struct fold *fold, const struct analysis *analysis) {
+    vec_each (instance, &fold->analyses)
+        if (instance->analysis == analysis)
+            return instance->state;
+    return NULL;
 }

@@ -18,84 +18,98 @@ static const char *need_of_timeline(const struct query *query) {
  * none. */
 static bool check_answerable(const struct query *query, const struct trace *trace) {
     const char *need = need_of_timeline(query);
-    if (trace->is_saved && need && !query->needs_timeline_for)
+    if (trace->saved && need && !query->needs_timeline_for)
         return error_set(trace->err, NO_TIMELINE, need);
-    bool is_without_runs = !trace->is_saved && trace->origins.at->runs == 0;
+    bool is_without_runs = !trace->saved && trace->origins.at->runs == 0;
     if (!need && is_without_runs && query->warmup > 0)
         need = "--warmup";
     return !need || error_set_kind(trace->err, ERROR_NO_DATA, NO_TIMELINE, need);
 }
 
-/* A row without a path stands at the top, under its op or whatever it is grouped by. */
-static uint32_t path_of_row(struct trace *trace, const struct site *site, uint32_t spelled) {
-    if (spelled == 0) {
-        uint32_t name = site->op;
-        for (enum key key = 0; name == 0 && key < KEY_COUNT; key++)
-            name = site_key(trace, site, key);
-        return paths_extend(&trace->paths, 0, name);
-    }
-    uint32_t path = 0;
-    for (struct str rest = trace_text(trace, spelled); rest.at;)
-        path = paths_extend(&trace->paths, path, trace_string(trace, str_split(&rest, ';')));
-    return path;
+/* A row that has only one of the two paths has it for both. One that has neither stands at the top,
+ * under its op or whatever it is grouped by. */
+static uint32_t path_of_row(const struct fold *fold, const struct site *site, enum key key) {
+    uint32_t path = site_key(fold->trace, site, key);
+    if (path == 0)
+        path = site_key(fold->trace, site, key == KEY_PATH ? KEY_STACK : KEY_PATH);
+    if (path != 0)
+        return path;
+    uint32_t name = 0;
+    for (enum key other = 0; name == 0 && other < KEY_COUNT; other++)
+        name = site_key(fold->trace, site, other);
+    return paths_extend(&fold->tally->paths, 0, name);
 }
 
-/* A row that has only one of the two has it for both. */
-static void find_paths_of_row(const struct fold *fold, const struct site *site,
-                              struct context *context) {
-    uint32_t path = site_key(fold->trace, site, KEY_PATH);
-    uint32_t stack = site_key(fold->trace, site, KEY_STACK);
-    if (set_has(fold->query->context, CONTEXT_PATH))
-        context->of[CONTEXT_PATH] = path_of_row(fold->trace, site, path != 0 ? path : stack);
-    if (set_has(fold->query->context, CONTEXT_STACK))
-        context->of[CONTEXT_STACK] = path_of_row(fold->trace, site, stack != 0 ? stack : path);
+static struct context context_of_row(const struct fold *fold, const struct site *site) {
+    const struct selection *selection = fold->grouper.selection;
+    struct context context = {0};
+    /* A saved row may mix calls from any depth, so only a drawing makes up a path for it. */
+    if (fold->trace->saved && !selection->is_call_tree)
+        return context;
+    if (set_has(selection_keys(selection), KEY_PATH))
+        context.of[CONTEXT_PATH] = path_of_row(fold, site, KEY_PATH);
+    if (set_has(selection_keys(selection), KEY_STACK))
+        context.of[CONTEXT_STACK] = path_of_row(fold, site, KEY_STACK);
+    return context;
 }
 
-static void fold_row(const struct fold *fold, struct grouper *grouper, struct placed_row row) {
-    struct trace *trace = fold->trace;
-    const struct summary *summary = row.summary;
-    const struct site *site = &trace->sites.at[summary->site];
-    struct scope_tally *all = &fold->tally->scopes[site->scope];
-    all->has_spans = true;
-    all->self += (double)row.measures.value[MEASURE_SELF];
-    fold->tally->overflowed |=
-        __builtin_add_overflow(all->calls, row.measures.value[MEASURE_CALLS], &all->calls);
-
-    if (!query_has_scope(fold->query, site->scope))
+static void fold_row(const struct fold *fold, const struct summary *summary,
+                     struct placed_row row) {
+    const struct grouper *grouper = &fold->grouper;
+    enum scope scope = row.site->scope;
+    if (!scopes_allow(grouper->selection->scopes, scope))
         return;
-    if (!query_has_run(fold->query, &trace->origins.at[summary->origin], summary->run)) {
+    if (!query_has_run(fold->query, &fold->tally->origins.at[summary->origin], summary->run)) {
         if (summary->run == 0 && grouper_keeps(grouper, summary->site, &(struct context){0}))
-            all->outside_runs += (double)row.measures.value[MEASURE_SELF];
+            grouper->groups->outside_runs[scope] += (double)row.measures.value[MEASURE_SELF];
         return;
     }
-    find_paths_of_row(fold, site, &row.context);
-    row.group =
-        grouper_find(grouper, summary->site, trace->is_saved ? &(struct context){0} : &row.context);
+    struct context context = context_of_row(fold, row.site);
+    row.group = grouper_find(grouper, summary->site, &context);
     if (row.group == 0)
         return;
-    sums_add_summary(tally_sums(fold->tally, row.group), &row.measures);
-    vec_each (finding, &fold->tally->findings)
-        if (finding->analysis->row)
-            finding->analysis->row(finding->state, fold, &row);
+    sums_add_summary(fold_sums(fold, row.group), &row.measures);
+    sums_lack(fold_sums(fold, row.group), summary->unstated);
+    for (bit_set rest = row.measures.known & fold->grouper.selection->sampled; rest != 0;) {
+        enum measure measure = set_take(&rest);
+        fold_sample(fold, row.group,
+                    (struct sample){row.sample, measure, row.measures.value[measure]});
+    }
+    vec_each (instance, &fold->analyses)
+        if (instance->analysis->row)
+            instance->analysis->row(instance->state, fold, &row);
 }
 
-void fold_rows(const struct fold *fold, struct grouper *grouper) {
-    struct trace *trace = fold->trace;
-    if (!check_answerable(fold->query, trace))
+static void count_row(struct tally *tally, const struct placed_row *row) {
+    struct scope_tally *all = &tally->scopes[row->site->scope];
+    all->has_spans = true;
+    all->self += (double)row->measures.value[MEASURE_SELF];
+    tally->overflowed |=
+        __builtin_add_overflow(all->calls, row->measures.value[MEASURE_CALLS], &all->calls);
+}
+
+void fold_rows(const fold_list *folds) {
+    const struct trace *trace = folds->at->trace;
+    struct tally *tally = folds->at->tally;
+    if (!check_answerable(folds->at->query, trace))
         return;
-    vec_each (origin, &trace->origins)
-        if (!fold_apply_warmup(fold->query, origin, trace->err))
+    vec_each (origin, &tally->origins)
+        if (!fold_apply_warmup(folds->at->query, origin, trace->err))
             return;
-    fold_begin_analyses(fold);
-    uint32_t *first_samples = mem_alloc(trace->origins.len, sizeof *first_samples);
-    for (size_t i = 1; i < trace->origins.len; i++)
-        first_samples[i] = first_samples[i - 1] + origin_samples(&trace->origins.at[i - 1]);
-    vec_each (summary, &trace->summaries)
-        fold_row(fold, grouper,
-                 (struct placed_row){summary, summary_measures(trace, summary),
-                                     .first_sample = first_samples[summary->origin]});
+    folds_begin(folds);
+    uint32_t *first_samples = origins_first_samples(&tally->origins);
+    vec_each (summary, &trace->summaries) {
+        struct placed_row row = {&trace->sites.at[summary->site], summary_measures(trace, summary)};
+        row.sample = origin_sample_of(&tally->origins.at[summary->origin], summary->run);
+        if (row.sample != NO_SAMPLE)
+            row.sample += first_samples[summary->origin];
+        count_row(tally, &row);
+        vec_each (fold, folds)
+            fold_row(fold, summary, row);
+    }
     free(first_samples);
-    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
-        fold->tally->scopes[scope].outside_runs += (double)trace->stated_outside_runs[scope];
-    fold_end_analyses(fold);
+    for (enum scope scope = 0; trace->saved && scope < SCOPE_COUNT; scope++)
+        tally->groups.at[MAIN_SELECTION].outside_runs[scope] +=
+            (double)trace->saved->outside_runs[scope];
+    folds_end(folds);
 }

@@ -4,4 +4,4 @@
 #include "stats/fold.h"
 
 /* On failure the trace's error is set. */
-void fold_spans(struct fold *fold, struct grouper *grouper);
+void fold_spans(fold_list *folds);

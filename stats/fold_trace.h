@@ -2,10 +2,8 @@
  * them to the query's analyses. */
 #pragma once
 
-#include "stats/query.h"
 #include "stats/tally.h"
-#include "trace/trace.h"
 
-/* Takes what it needs of `trace`, which is then only fit to be freed. `tally` starts zeroed.
- * On failure the trace's error is set. */
-bool fold_trace(struct trace *trace, const struct query *query, struct tally *tally);
+/* The trace stays as it is, for another query or to be freed; the tally needs nothing of it. On
+ * failure the trace's error is set. Call tally_free() either way. */
+bool fold_trace(const struct trace *trace, const struct query *query, struct tally *tally);

@@ -4,13 +4,15 @@ sources += files(
   'fold_spans.c',
   'fold_trace.c',
   'grouper.c',
+  'groups.c',
   'query.c',
-  'ranks.c',
   'samples.c',
+  'series.c',
   'sums.c',
   'tally.c',
 )
 
 subdir('analyses')
+subdir('compare')
 subdir('report')
 subdir('timeline')

@@ -3,30 +3,36 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-void query_add_analysis(struct query *query, const struct analysis *analysis) {
-    vec_each (present, &query->analyses)
-        if (*present == analysis)
-            return;
+struct selection *query_select(struct query *query, size_t key_count) {
+    struct selection selection = {
+        .watched = query_keys(query), .scopes = query->scopes, .is_under = query->under != NULL};
+    vec_append(&selection.by, query->by.at, key_count);
+    vec_append(&selection.filters, query->filters.at, query->filters.len);
+    if (query->selections.len != MAIN_SELECTION)
+        selection.watched = 0;
+    vec_push(&query->selections, selection);
+    return &vec_last(&query->selections);
+}
+
+void query_add(struct query *query, size_t selection, const struct analysis *analysis,
+               const void *settings) {
     if (!analysis)
         return;
-    query_add_analysis(query, analysis->needs);
-    vec_push(&query->analyses, analysis);
+    vec_each (present, &query->analyses)
+        if (present->analysis == analysis && present->selection == selection)
+            return;
+    query_add(query, selection, analysis->needs, NULL);
+    struct str bytes = {settings, analysis->settings_size};
+    vec_push(&query->analyses, (struct instance){analysis, selection, str_copy(bytes)});
 }
 
 bit_set query_keys(const struct query *query) {
-    bit_set keys = 0;
-    vec_each (key, &query->by)
-        keys |= BIT(*key);
-    vec_each (filter, &query->filters)
-        keys |= BIT(filter->key);
-    return keys;
+    return keys_in(&query->by) | conditions_keys(&query->filters);
 }
 
 bool query_selects_runs(const struct query *query) {
-    vec_each (filter, &query->filters)
-        if (filter->key == KEY_RUN)
-            return true;
-    return query->warmup > 0 || query->only_in_runs;
+    return set_has(conditions_keys(&query->filters), KEY_RUN) || query->warmup > 0 ||
+           query->only_in_runs;
 }
 
 bool query_filters_keep_run(const struct query *query, uint32_t run, struct error *err) {
@@ -49,14 +55,19 @@ size_t query_position(const struct query *query, enum key key) {
 
 void query_finish(struct query *query) {
     struct request *request = &query->request;
-    request->keys = query_keys(query) | query->watched;
-    query->context |= keys_context(request->keys);
-    vec_each (analysis, &query->analyses) {
-        request->keys |= (*analysis)->keys | (*analysis)->site_keys;
-        request->numbers |= (*analysis)->numbers;
-        request->arguments |= (*analysis)->needs_arguments;
-        query->context |= (*analysis)->context | keys_context((*analysis)->keys);
+    bit_set keys = query_keys(query);
+    vec_each (selection, &query->selections)
+        keys |= selection_keys(selection);
+    request->keys = keys;
+    vec_each (instance, &query->analyses) {
+        const struct analysis *analysis = instance->analysis;
+        keys |= analysis->keys;
+        request->keys |= analysis->keys | analysis->site_keys;
+        request->numbers |= analysis->numbers;
+        request->arguments |= analysis->needs_arguments;
+        query->context |= analysis->context;
     }
+    query->context |= keys_context(keys);
     if (query->warmup > 0 || query->only_in_runs)
         query->context |= BIT(CONTEXT_RUN);
     if (query->under)
@@ -71,10 +82,15 @@ void query_finish(struct query *query) {
 void query_free(struct query *query) {
     request_free(&query->request);
     vec_free(&query->by);
+    vec_each (selection, &query->selections) {
+        vec_free(&selection->by);
+        vec_free(&selection->filters);
+    }
+    vec_free(&query->selections);
+    vec_each (instance, &query->analyses)
+        free(instance->state);
     vec_free(&query->analyses);
-    vec_each (filter, &query->filters)
-        regex_free(filter->pattern);
-    vec_free(&query->filters);
+    conditions_free(&query->filters);
     regex_free(query->under);
     regex_free(query->run_marker);
 }

@@ -3,43 +3,58 @@
 
 #include "stats/analysis.h"
 #include "trace/keys.h"
-#include "trace/rename.h"
 
-struct filter {
-    enum key key;
-    struct regex *pattern;
-    bool excludes;
+/* Some of the spans, in groups. One walk feeds all selections of a query. */
+struct selection {
+    key_list by;
+    bit_set watched;        /* keys of which the tally notes whether any span has them */
+    bit_set scopes;         /* none for all */
+    condition_list filters; /* their patterns are borrowed */
+    bit_set sampled;        /* the measures that each group also keeps for each run */
+    bool is_under;          /* only what lies under the query's `under` */
+    bool takes_all_runs;    /* whatever the warm-up, and so an analysis must choose among them */
+    bool is_call_tree;      /* a row of a table that states no path stands at the top */
 };
+
+static inline bit_set selection_keys(const struct selection *selection) {
+    return keys_in(&selection->by) | conditions_keys(&selection->filters) | selection->watched;
+}
+
+/* The selection that a command's tables are made from. Where their rows nest by keys, selection N
+ * has the rows of the first N keys. */
+enum { MAIN_SELECTION = 0 };
 
 /* Starts zeroed, and owns what it points to. Threads share it after query_finish(). */
 struct query {
-    struct request request;
-    VEC(enum key) by;
-    bit_set watched; /* keys that are looked up only to see whether any span has them */
-    VEC(const struct analysis *) analyses;
-    void *settings_of_analysis; /* borrowed; the header of an analysis that needs any says which */
-    bool is_ungrouped;          /* the keys are only an analysis's, and each scope is one group */
-    const char *needs_timeline_for; /* what a ready-made table cannot answer; may be NULL */
-
+    /* What the user asked for. */
+    key_list by;
     bit_set scopes; /* none leaves the choice to the report */
-    VEC(struct filter) filters;
-    struct regex *under;
+    condition_list filters;
+    struct regex *under, *run_marker;
     bool has_from, has_to;
     int64_t from, to;
     uint32_t warmup;
+
+    /* What it takes to answer that. */
+    VEC(struct selection) selections;
+    instance_list analyses;
     bool only_in_runs;
-    bool leaves_runs_to_analyses; /* which get the spans of all runs, and choose among them */
+    const char *needs_timeline_for; /* what a ready-made table cannot answer; may be NULL */
 
-    struct regex *run_marker;
-    const rename_list *renames; /* borrowed; may be NULL */
-
-    bit_set context; /* the parts that any of the above needs; set by query_finish() */
+    /* What the readers and the walk must provide. query_finish() completes them. */
+    struct request request;
+    bit_set context;
 };
 
-/* Does nothing if it is there already, or is NULL. */
-void query_add_analysis(struct query *query, const struct analysis *analysis);
-/* Works out from the rest what the readers and the walk must provide. */
+/* Adds a selection of what the user asked for, grouped by the first `key_count` of their keys. The
+ * caller may change it until the next is added. */
+struct selection *query_select(struct query *query, size_t key_count);
+/* Runs an analysis on a selection, unless it does so already or is NULL. `settings` are copied. */
+void query_add(struct query *query, size_t selection, const struct analysis *analysis,
+               const void *settings);
 void query_finish(struct query *query);
+void query_free(struct query *query);
+
 /* The keys that are grouped or filtered by. */
 bit_set query_keys(const struct query *query);
 /* Whether it leaves out some runs, or what lies outside them. */
@@ -48,14 +63,14 @@ bool query_selects_runs(const struct query *query);
 bool query_filters_keep_run(const struct query *query, uint32_t run, struct error *err);
 /* Where a key is among those grouped by; the number of those if it is not. */
 size_t query_position(const struct query *query, enum key key);
-void query_free(struct query *query);
 
 static inline bool query_groups_by(const struct query *query, enum key key) {
     return query_position(query, key) < query->by.len;
 }
 
-static inline bool query_has_scope(const struct query *query, enum scope scope) {
-    return query->scopes == 0 || set_has(query->scopes, scope);
+/* For a set of scopes that is empty if none was chosen. */
+static inline bool scopes_allow(bit_set scopes, enum scope scope) {
+    return scopes == 0 || set_has(scopes, scope);
 }
 
 /* Whether a span in `run`, which may be 0, is selected as far as runs go. */

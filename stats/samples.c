@@ -1,53 +1,48 @@
 #include "stats/samples.h"
 
-#include "base/vec.h"
+const struct run_combiner run_combiners[] = {
+    {"mean", series_mean},
+    {"median", series_median},
+    {"quartile", series_inner_mean},
+    {"min", series_least},
+    {0},
+};
 
-#define SORT_NUMBER int64_t
-#include "base/partial_sort.h"
-
-static int ascending(const void *a, const void *b) {
-    return ORDER(*(const int64_t *)a, *(const int64_t *)b);
+void samples_add(sample_list *samples, struct sample sample) {
+    for (size_t i = samples->len; i-- > 0 && samples->at[i].run == sample.run;)
+        if (samples->at[i].measure == sample.measure) {
+            samples->at[i].value =
+                (int64_t)((uint64_t)samples->at[i].value + (uint64_t)sample.value);
+            return;
+        }
+    vec_push(samples, sample);
 }
 
-void series_sort(struct series series) {
-    if (series.count > 1)
-        qsort(series.values, series.count, sizeof *series.values, ascending);
+static inline bool is_of_earlier_run(const struct sample *a, const struct sample *b) {
+    return a->run < b->run;
 }
 
-/* Of those that a sort would put at [from, to). */
-static double mean_of_ranks(struct series series, size_t from, size_t to) {
-    if (series_length(series) == 0)
-        return 0;
-    series_sort(series);
-    long double sum = 0;
-    for (size_t i = MAX(from, series.zeros); i < to; i++)
-        sum += (long double)series.values[i - series.zeros];
-    return (double)(sum / (long double)(to - from));
+#define SORT_ITEM struct sample
+#define SORT_PRECEDES is_of_earlier_run
+#include "base/merge_sort.h"
+
+void samples_settle(sample_list *samples) {
+    size_t count = samples->len;
+    merge_sort(samples->at, count);
+    samples->len = 0;
+    for (size_t i = 0; i < count; i++)
+        samples_add(samples, samples->at[i]);
 }
 
-static double trimmed_mean(struct series series, size_t trim) {
-    return mean_of_ranks(series, trim, series_length(series) - trim);
-}
-
-double series_least(struct series series) {
-    return mean_of_ranks(series, 0, 1);
-}
-
-double series_mean(struct series series) {
-    return trimmed_mean(series, 0);
-}
-
-double series_median(struct series series) {
-    return trimmed_mean(series, (series_length(series) - 1) / 2);
-}
-
-double series_inner_mean(struct series series) {
-    return trimmed_mean(series, series_length(series) / 4);
-}
-
-int64_t samples_percentile(int64_t *values, size_t count, unsigned percent) {
-    assert(count > 0);
-    size_t rank = (count * percent + 99) / 100;
-    partial_sort(values, count, rank - 1, rank);
-    return values[rank - 1];
+double samples_combine(sample_list *samples, unsigned measure, uint32_t runs,
+                       const struct run_combiner *combiner) {
+    samples_settle(samples);
+    VEC(int64_t) values = {0};
+    vec_each (sample, samples)
+        if (sample->measure == measure)
+            vec_push(&values, sample->value);
+    double figure =
+        combiner->combine((struct series){values.at, values.len, runs - MIN(values.len, runs)});
+    vec_free(&values);
+    return figure;
 }

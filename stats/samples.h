@@ -1,34 +1,31 @@
-/* Statistics of a list of integers. Each function may reorder the list. */
+/* What a row had in each run. */
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
+#include "base/set.h"
+#include "base/vec.h"
+#include "stats/series.h"
 
-#include "base/memory.h"
-
-/* Values that are not negative. A row is absent from most runs, so zeros may be only counted. */
-struct series {
-    int64_t *values;
-    size_t count, zeros;
+struct sample {
+    uint32_t run;     /* from 0, counted through all inputs */
+    uint32_t measure; /* such as an enum measure */
+    int64_t value;
 };
+/* A run may have several of one measure, or none. */
+typedef VEC(struct sample) sample_list;
 
-static inline size_t series_length(struct series series) {
-    return series.count + series.zeros;
-}
+/* It wraps on overflow, which whoever adds up all runs will notice. */
+void samples_add(sample_list *samples, struct sample sample);
+/* Leaves one for each run and measure, in the order of the runs. */
+void samples_settle(sample_list *samples);
 
-void series_sort(struct series series);
+/* How the runs of a row become one figure. */
+struct run_combiner {
+    const char *name;
+    double (*combine)(struct series series);
+};
+/* Ends with a zeroed row. */
+extern const struct run_combiner run_combiners[];
 
-/* Each is 0 for an empty series. */
-double series_least(struct series series);
-double series_mean(struct series series);
-/* Of an even count, the mean of the middle two. */
-double series_median(struct series series);
-/* The mean without the lowest and the highest floor(count / 4). */
-double series_inner_mean(struct series series);
-
-static inline double samples_median(int64_t *values, size_t count) {
-    return series_median((struct series){values, count});
-}
-
-/* By nearest rank, of at least one value. */
-int64_t samples_percentile(int64_t *values, size_t count, unsigned percent);
+/* Of a row that could have been in `runs` runs, and counts as 0 in those that lack it. */
+double samples_combine(sample_list *samples, unsigned measure, uint32_t runs,
+                       const struct run_combiner *combiner);

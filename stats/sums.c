@@ -3,25 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-const enum measure sampled_measures[SAMPLED_COUNT] = {
-    [SAMPLE_CALLS] = MEASURE_CALLS,
-    [SAMPLE_TOTAL] = MEASURE_TOTAL,
-    [SAMPLE_SELF] = MEASURE_SELF,
-};
-
-static void add_to_sample(struct sums *sums, struct sample *into, const struct sample *more) {
-    for (size_t i = 0; i < SAMPLED_COUNT; i++)
-        sums->overflowed |= __builtin_add_overflow(into->value[i], more->value[i], &into->value[i]);
-}
-
-void sums_add_sample(struct sums *sums, struct sample sample) {
-    sample_list *samples = &sums_extras(sums)->samples;
-    if (samples->len > 0 && vec_last(samples).run == sample.run)
-        add_to_sample(sums, &vec_last(samples), &sample);
-    else
-        vec_push(samples, sample);
-}
-
 static void merge_measure(struct sums *sums, enum measure measure, int64_t value) {
     int64_t *mine = sums_slot(sums, measure);
     if (!set_has(sums->known, measure))
@@ -59,7 +40,7 @@ void sums_merge_without_durations(struct sums *into, const struct sums *from, ui
     for (size_t i = 0; i < from->extras->samples.len; i++) {
         struct sample sample = from->extras->samples.at[i];
         sample.run += first_run;
-        sums_add_sample(into, sample);
+        samples_add(&into->extras->samples, sample);
     }
 }
 
@@ -82,32 +63,10 @@ void sums_free(struct sums *sums) {
     *sums = (struct sums){0};
 }
 
-static inline bool is_of_earlier_run(const struct sample *a, const struct sample *b) {
-    return a->run < b->run;
-}
-
-#define SORT_ITEM struct sample
-#define SORT_PRECEDES is_of_earlier_run
-#include "base/merge_sort.h"
-
 const sample_list *sums_samples(struct sums *sums) {
     sample_list *samples = &sums_extras(sums)->samples;
-    size_t count = samples->len;
-    merge_sort(samples->at, count);
-    samples->len = 0;
-    for (size_t i = 0; i < count; i++)
-        sums_add_sample(sums, samples->at[i]);
+    samples_settle(samples);
     return samples;
-}
-
-void sums_by_run(const struct sums *sums, enum sampled which, int64_t *out, size_t runs) {
-    memset(out, 0, runs * sizeof *out);
-    if (!sums->extras)
-        return;
-    vec_each (sample, &sums->extras->samples) {
-        assert(sample->run < runs);
-        out[sample->run] += sample->value[which];
-    }
 }
 
 double sums_deviation(const struct sums *sums) {

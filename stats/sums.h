@@ -2,22 +2,11 @@
 #pragma once
 
 #include "base/vec.h"
+#include "stats/samples.h"
 #include "trace/measure.h"
 
 __extension__ typedef unsigned __int128 uint128;
 
-/* The measures that are also kept for each run. */
-enum sampled { SAMPLE_CALLS, SAMPLE_TOTAL, SAMPLE_SELF, SAMPLED_COUNT };
-
-extern const enum measure sampled_measures[SAMPLED_COUNT];
-
-/* A group's share of one run. A run may have several of these, or none. */
-struct sample {
-    uint32_t run; /* from 0, counted through all inputs */
-    int64_t value[SAMPLED_COUNT];
-};
-
-typedef VEC(struct sample) sample_list;
 typedef VEC(int64_t) duration_list;
 
 /* The measures up to MEASURE_MAX, which every group of spans has. */
@@ -25,8 +14,7 @@ enum { USUAL_MEASURES = MEASURE_MAX + 1 };
 
 /* What few queries need. */
 struct sums_extras {
-    uint128
-        squares; /* of the durations; at most the square of the total, so it fits when that does */
+    uint128 squares;  /* of the durations; it fits whenever their total does */
     int64_t *unusual; /* the other measures; may be NULL */
     duration_list durations;
     sample_list samples;
@@ -93,8 +81,6 @@ static inline void sums_add_square(struct sums *sums, int64_t duration) {
     sums_extras(sums)->squares += (uint128)(uint64_t)duration * (uint64_t)duration;
 }
 
-/* After the same amounts went into the group itself, which notices any overflow. */
-void sums_add_sample(struct sums *sums, struct sample sample);
 void sums_add_summary(struct sums *sums, const struct measures *measures);
 
 /* `first_run` is what the runs of `from` are numbered from in `into`. */
@@ -103,10 +89,8 @@ void sums_merge(struct sums *into, const struct sums *from, uint32_t first_run);
 void sums_merge_without_durations(struct sums *into, const struct sums *from, uint32_t first_run);
 void sums_free(struct sums *sums);
 
-/* One for each run that has the group, in the order of the runs. */
+/* Settled, as by samples_settle(). */
 const sample_list *sums_samples(struct sums *sums);
-/* Fills `out[run]` for `runs` runs; a run without the group has 0. */
-void sums_by_run(const struct sums *sums, enum sampled which, int64_t *out, size_t runs);
 /* The sample standard deviation. The group has two spans or more, with their squares, and no
  * summaries. */
 double sums_deviation(const struct sums *sums);

@@ -2,10 +2,19 @@
 
 #define CONFLICTING_REMARKS UINT32_MAX
 
-uint32_t tally_group(struct tally *tally, const uint32_t *identity, size_t key_count) {
-    uint32_t group = tuples_number(&tally->identities, identity, IDENTITY_FIRST_KEY + key_count);
-    vec_extend(&tally->sums, group);
-    return group;
+void tally_init(struct tally *tally, const struct trace *trace, const struct query *query) {
+    *tally = (struct tally){intern_copy(&trace->strings)};
+    free(paths_add_all(&tally->paths, &trace->paths, NULL, NULL));
+    vec_each (origin, &trace->origins)
+        vec_push(&tally->origins, origin_copy(origin));
+    warnings_merge(&tally->warnings, &trace->warnings);
+    vec_each (selection, &query->selections)
+        vec_push(&tally->groups, (struct groups){&selection->by});
+    vec_each (asked, &query->analyses) {
+        void *state = mem_alloc(1, asked->analysis->state_size);
+        memcpy(state, asked->state, asked->analysis->settings_size);
+        vec_push(&tally->analyses, (struct instance){asked->analysis, asked->selection, state});
+    }
 }
 
 void tally_set_remark(struct tally *tally, enum key key, uint32_t value, uint32_t remark) {
@@ -16,37 +25,48 @@ void tally_set_remark(struct tally *tally, enum key key, uint32_t value, uint32_
     *known = *known == 0 || *known == remark ? remark : CONFLICTING_REMARKS;
 }
 
-struct label tally_label(const struct tally *tally, enum key key, uint32_t value) {
+static struct label path_label(const struct tally *tally, uint32_t path, struct arena *arena) {
+    struct buf text = {0};
+    paths_spell(&text, &tally->paths, &tally->strings, path);
+    struct label label = {arena_copy(arena, buf_str(&text))};
+    id_list ops = paths_ops(&tally->paths, path);
+    bool is_ambiguous = false;
+    vec_each (op, &ops)
+        is_ambiguous |= str_find(tally_text(tally, *op), PATH_SEPARATOR) != NULL;
+    if (is_ambiguous) {
+        struct str *list = arena_alloc(arena, (ops.len + 1) * sizeof *list);
+        for (size_t i = 0; i < ops.len; i++)
+            list[i] = ops.at[i] != 0 ? tally_text(tally, ops.at[i]) : str_of("");
+        list[ops.len] = STR_NULL;
+        label.ops = list;
+    }
+    vec_free(&ops);
+    vec_free(&text);
+    return label;
+}
+
+struct label tally_label(const struct tally *tally, enum key key, uint32_t value,
+                         struct arena *arena) {
+    if (set_has(PATH_KEYS, key) && value != 0)
+        return path_label(tally, value, arena);
     bool may_have_remark = !key_is_arg(key) && value < tally->remarks[key].len;
     uint32_t remark = may_have_remark ? tally->remarks[key].at[value] : 0;
     struct str text = remark != CONFLICTING_REMARKS ? tally_text(tally, remark) : STR_NULL;
     return (struct label){tally_text(tally, value), text.len > 0 ? text.at : NULL};
 }
 
-void *tally_finding(const struct tally *tally, const struct analysis *analysis) {
-    vec_each (finding, &tally->findings)
-        if (finding->analysis == analysis)
-            return finding->state;
+void *tally_state(const struct tally *tally, const struct analysis *analysis) {
+    vec_each (instance, &tally->analyses)
+        if (instance->analysis == analysis)
+            return instance->state;
     return NULL;
 }
 
-static void merge_groups(struct tally *into, const struct tally *from, const struct merging *m) {
-    for (uint32_t group = 1; group <= tally_group_count(from); group++) {
-        size_t key_count = from->identities.width - IDENTITY_FIRST_KEY;
-        uint32_t identity[MAX_IDENTITY] = {[IDENTITY_SCOPE] = tally_scope(from, group)};
-        for (size_t i = 0; i < key_count; i++)
-            identity[IDENTITY_FIRST_KEY + i] = merging_string(m, tally_keys(from, group)[i]);
-        uint32_t merged = tally_group(into, identity, key_count);
-        sums_merge(tally_sums(into, merged), tally_sums(from, group), m->first_run);
-    }
-}
-
-static void merge_findings(struct tally *into, struct tally *from, const struct merging *m) {
-    assert(into->findings.len == from->findings.len);
-    for (size_t i = 0; i < from->findings.len; i++) {
-        const struct analysis *analysis = from->findings.at[i].analysis;
+static void merge_analyses(struct tally *into, struct tally *from, const struct merging *m) {
+    for (size_t i = 0; i < from->analyses.len; i++) {
+        const struct analysis *analysis = from->analyses.at[i].analysis;
         if (analysis->merge)
-            analysis->merge(into->findings.at[i].state, from->findings.at[i].state, m);
+            analysis->merge(into->analyses.at[i].state, from->analyses.at[i].state, m);
     }
 }
 
@@ -69,7 +89,6 @@ static void merge_scopes(struct tally *into, const struct tally *from) {
         into->overflowed |= __builtin_add_overflow(mine->calls, theirs->calls, &mine->calls);
         mine->self += theirs->self;
         mine->has_spans |= theirs->has_spans;
-        mine->outside_runs += theirs->outside_runs;
         mine->would_match |= theirs->would_match;
     }
 }
@@ -85,11 +104,19 @@ static void move(struct tally *into, struct tally *from) {
     *from = (struct tally){0};
 }
 
-static void add_later(struct tally *into, struct tally *from) {
+static uint32_t merged_op(void *merging, uint32_t op) {
+    return merging_string(merging, op);
+}
 
-    struct merging m = {&into->strings, &from->strings, into->runs, (uint32_t)into->origins.len};
-    merge_groups(into, from, &m);
-    merge_findings(into, from, &m);
+static void add_later(struct tally *into, struct tally *from) {
+    struct merging m = {&into->strings, &from->strings, .first_run = into->runs,
+                        .first_origin = (uint32_t)into->origins.len};
+    uint32_t *paths = paths_add_all(&into->paths, &from->paths, merged_op, &m);
+    m.paths = paths;
+    for (size_t i = 0; i < from->groups.len; i++)
+        groups_merge(&into->groups.at[i], &from->groups.at[i], &m);
+    merge_analyses(into, from, &m);
+    free(paths);
     merge_remarks(into, from, &m);
     merge_scopes(into, from);
     vec_append(&into->origins, from->origins.at, from->origins.len);
@@ -116,22 +143,25 @@ void tally_merge(struct tally *into, struct tally *from) {
     into->unreadable = unreadable;
 }
 
-void tally_free_groups(struct tally *tally) {
-    tuples_free(&tally->identities);
-    vec_each (sums, &tally->sums)
-        sums_free(sums);
-    vec_free(&tally->sums);
+bool tally_finish(struct tally *tally, struct error *err) {
+    vec_each (instance, &tally->analyses)
+        if (instance->analysis->finish && !instance->analysis->finish(instance->state))
+            tally->overflowed = true;
+    return !tally->overflowed || error_set(err, OVERFLOW_MESSAGE);
 }
 
 void tally_free(struct tally *tally) {
     intern_free(&tally->strings);
-    tally_free_groups(tally);
-    vec_each (finding, &tally->findings) {
-        if (finding->analysis->release)
-            finding->analysis->release(finding->state);
-        free(finding->state);
+    paths_free(&tally->paths);
+    vec_each (groups, &tally->groups)
+        groups_free(groups);
+    vec_free(&tally->groups);
+    vec_each (instance, &tally->analyses) {
+        if (instance->analysis->release)
+            instance->analysis->release(instance->state);
+        free(instance->state);
     }
-    vec_free(&tally->findings);
+    vec_free(&tally->analyses);
     origins_free(&tally->origins);
     free(tally->unreadable);
     for (enum key key = 0; key < KEY_FIRST_ARG; key++)

@@ -85,8 +85,6 @@ static void note_processes(struct trace *trace, const struct interner *names) {
 }
 
 void trace_note_unknown_devices(struct trace *trace) {
-    if (trace->is_saved)
-        return;
     struct interner names = {0};
     bool has_device = false;
     vec_each (site, &trace->sites) {

@@ -197,7 +197,8 @@ static const struct formula *formula_of(struct str op) {
 }
 
 int64_t site_flops(const struct trace *trace, const struct site *site) {
-    const struct formula *formula = formula_of(trace_text(trace, site->op));
+    uint32_t former = site_key(trace, site, KEY_PRODUCERS_OP);
+    const struct formula *formula = formula_of(trace_text(trace, former != 0 ? former : site->op));
     if (!formula)
         return NO_FORMULA;
     json_t *dims = tree_parse(trace_text(trace, site_key(trace, site, KEY_ARGUMENT_DIMS)), NULL);

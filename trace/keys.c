@@ -17,23 +17,23 @@ static uint32_t spell_once(struct key_source *keys, enum key key, speller *spell
     if (*known == 0) {
         keys->scratch.len = 0;
         bool exists = spell(keys, source, &keys->scratch);
-        *known = 1 + (exists ? trace_string(keys->trace, buf_str(&keys->scratch)) : 0);
+        *known = 1 + (exists ? utf8_intern(keys->strings, buf_str(&keys->scratch)) : 0);
     }
     return *known - 1;
 }
 
 static bool spell_base(struct key_source *keys, uint32_t op, struct buf *out) {
-    add_base_name(out, trace_text(keys->trace, op));
+    add_base_name(out, interned(keys->strings, op));
     return true;
 }
 
 static bool spell_shape(struct key_source *keys, uint32_t signature, struct buf *out) {
-    signature_shapes(out, trace_text(keys->trace, signature));
+    signature_shapes(out, interned(keys->strings, signature));
     return true;
 }
 
 static bool spell_dtype(struct key_source *keys, uint32_t signature, struct buf *out) {
-    return signature_types(out, trace_text(keys->trace, signature));
+    return signature_types(out, interned(keys->strings, signature));
 }
 
 static bool spell_phase(MAYBE_UNUSED struct key_source *keys, uint32_t phase, struct buf *out) {
@@ -50,12 +50,7 @@ static bool spell_number(MAYBE_UNUSED struct key_source *keys, uint32_t number, 
 }
 
 static bool spell_path(struct key_source *keys, uint32_t path, struct buf *out) {
-    paths_spell(&keys->trace->paths, path, &keys->ops);
-    for (size_t i = 0; i < keys->ops.len; i++) {
-        if (i > 0)
-            buf_putc(out, ';');
-        buf_add(out, trace_text(keys->trace, keys->ops.at[i]));
-    }
+    paths_spell(out, keys->paths, keys->strings, path);
     return true;
 }
 
@@ -91,7 +86,7 @@ DERIVER(derive_dtype) {
 }
 
 DERIVER(derive_file) {
-    return trace_string(keys->trace, str_of(keys->trace->path));
+    return utf8_intern(keys->strings, str_of(keys->trace->path));
 }
 
 DERIVER(derive_run) {
@@ -116,11 +111,11 @@ DERIVER(derive_parent) {
 }
 
 DERIVER(derive_path) {
-    return spell_once(keys, KEY_PATH, spell_path, context->of[CONTEXT_PATH]);
+    return context->of[CONTEXT_PATH];
 }
 
 DERIVER(derive_stack) {
-    return spell_once(keys, KEY_PATH, spell_path, context->of[CONTEXT_STACK]);
+    return context->of[CONTEXT_STACK];
 }
 
 DERIVER(name_of_run) {
@@ -138,7 +133,7 @@ DERIVER(name_of_process) {
 
 /* clang-format off */
 const struct key_info key_infos[KEY_FIRST_ARG + 1] = {
-    [KEY_OP] = {"op", "the operation", .holds = HOLDS_AN_OP},
+    [KEY_OP] = {"op", "the operation", .is_an_op = true},
     [KEY_NAME] = {"name", "the name as the producer wrote it"},
     [KEY_BASE] = {"base", "the op without template arguments, parameters or a trailing .N",
         derive_base},
@@ -161,18 +156,18 @@ const struct key_info key_infos[KEY_FIRST_ARG + 1] = {
     [KEY_RUN] = {"run", "the inference or step, from 1 in each file",
         derive_run, BIT(CONTEXT_RUN), .numeric = true, .remark = name_of_run},
     [KEY_LAUNCHER] = {"launcher", "the host op that launched a device span",
-        derive_launcher, BIT(CONTEXT_LAUNCHER), .holds = HOLDS_AN_OP},
+        derive_launcher, BIT(CONTEXT_LAUNCHER), .is_an_op = true},
     [KEY_MODULE] = {"module", "the class of the innermost nn.Module",
         derive_module, BIT(CONTEXT_MODULE)},
     [KEY_PHASE] = {"phase", "forward, backward or optimizer",
         derive_phase, BIT(CONTEXT_PHASE)},
     [KEY_KIND] = {"kind", "compute, memory or communication, for a device span"},
     [KEY_PARENT] = {"parent", "the op of the enclosing span",
-        derive_parent, BIT(CONTEXT_PARENT), .holds = HOLDS_AN_OP},
+        derive_parent, BIT(CONTEXT_PARENT), .is_an_op = true},
     [KEY_PATH] = {"path", "the ops from the outermost span down, joined by ;",
-        derive_path, BIT(CONTEXT_PATH), .holds = HOLDS_A_PATH},
+        derive_path, BIT(CONTEXT_PATH)},
     [KEY_STACK] = {"stack", "the same, with autograd's ops under their caller",
-        derive_stack, BIT(CONTEXT_STACK), .holds = HOLDS_A_PATH},
+        derive_stack, BIT(CONTEXT_STACK)},
     [KEY_SIMD] = {"simd", "whether onnx-mlir vectorised the node, and why"},
     [KEY_PAR] = {"par", "whether onnx-mlir parallelised the node, and why"},
     [KEY_NNPA] = {"nnpa", "why onnx-mlir kept the node off the NNPA"},
@@ -190,12 +185,26 @@ uint32_t key_value(struct key_source *keys, enum key key, const struct site *sit
     return derive ? derive(keys, site, context) : 0;
 }
 
+bool key_meets(struct key_source *keys, const struct condition *condition, struct regex_memo *memo,
+               uint32_t value) {
+    if (set_has(PATH_KEYS, condition->key))
+        value = spell_once(keys, KEY_PATH, spell_path, value);
+    memo->pattern = condition->pattern;
+    return regex_memo_find(memo, keys->strings, value, keys->trace->err) != condition->excludes;
+}
+
 void key_source_free(struct key_source *keys) {
     for (size_t i = 0; i < ARRAY_LEN(keys->spelled); i++)
         vec_free(&keys->spelled[i]);
     vec_free(&keys->scratch);
-    vec_free(&keys->ops);
     vec_free(&keys->run_remarks);
+}
+
+bit_set keys_in(const key_list *keys) {
+    bit_set set = 0;
+    vec_each (key, keys)
+        set |= BIT(*key);
+    return set;
 }
 
 bit_set keys_context(bit_set keys) {

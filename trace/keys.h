@@ -1,13 +1,14 @@
 /* Every key, defined once: its name, and how its value follows where a reader has not stated it. */
 #pragma once
 
+#include "trace/condition.h"
 #include "trace/trace.h"
 
 /* What differs between the calls of one site. It comes from the timeline, and each may be 0. */
 enum context_part {
     CONTEXT_RUN,
     CONTEXT_PARENT,   /* an op */
-    CONTEXT_PATH,     /* one of the trace's paths */
+    CONTEXT_PATH,     /* one of the key source's paths */
     CONTEXT_STACK,    /* likewise */
     CONTEXT_LAUNCH,   /* 1 + the number of the host's span, or LAUNCHED_BEFORE_CAPTURE */
     CONTEXT_LAUNCHER, /* 1 + a site */
@@ -30,16 +31,19 @@ struct context {
     uint32_t of[CONTEXT_COUNT];
 };
 
-/* Zero it and set `trace`. It remembers each value that it has spelled. */
+/* Zero it and set the first three fields. It remembers each value that it has spelled. */
 struct key_source {
-    struct trace *trace;
-    VEC(uint32_t) run_remarks;            /* by run: a string such as "step 1009", or 0 */
-    VEC(uint32_t) spelled[KEY_FIRST_ARG]; /* by what it is spelled from: 1 + the string, or 0 */
+    const struct trace *trace;
+    /* Where derived values go. Each holds the trace's own under the same numbers. */
+    struct interner *strings;
+    struct paths *paths;
+
+    id_list run_remarks;            /* by run: a string such as "step 1009", or 0 */
+    id_list spelled[KEY_FIRST_ARG]; /* by what it is spelled from: 1 + the string, or 0 */
     struct buf scratch;
-    op_list ops;
 };
 
-/* A string of the trace, or 0 for null. */
+/* As key_value(). */
 typedef uint32_t key_deriver(struct key_source *keys, const struct site *site,
                              const struct context *context);
 
@@ -50,7 +54,7 @@ struct key_info {
 
     bool numeric;
     key_deriver *remark; /* what people see beside the value; may be NULL */
-    enum { HOLDS_NO_OP, HOLDS_AN_OP, HOLDS_A_PATH } holds; /* for renaming */
+    bool is_an_op;       /* and so is renamed */
 };
 
 /* The arg.NAME keys share the last row. */
@@ -60,11 +64,15 @@ static inline const struct key_info *key_info(enum key key) {
     return &key_infos[MIN(key, KEY_FIRST_ARG)];
 }
 
-/* A string of the trace, or 0 for null. */
+/* A string of the source, or one of its paths for PATH_KEYS; 0 for null. */
 uint32_t key_value(struct key_source *keys, enum key key, const struct site *site,
                    const struct context *context);
+/* Whether a value of the condition's key meets it. `memo` starts zeroed, and serves it alone. */
+bool key_meets(struct key_source *keys, const struct condition *condition, struct regex_memo *memo,
+               uint32_t value);
 void key_source_free(struct key_source *keys);
 
+bit_set keys_in(const key_list *keys);
 /* The parts of the context that these keys depend on. */
 bit_set keys_context(bit_set keys);
 

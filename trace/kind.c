@@ -42,8 +42,6 @@ static bool names_communication(struct str folded) {
 }
 
 void trace_label_kinds(struct trace *trace) {
-    if (trace->is_saved) /* a saved row cannot tell a copy from a kernel */
-        return;
     struct buf name = {0};
     vec_each (site, &trace->sites) {
         if (site->scope != SCOPE_DEVICE || site->kind != 0)

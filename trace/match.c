@@ -120,7 +120,6 @@ static struct span *match_range(struct matcher *m, struct span *from, struct spa
             abandon_open_pushes(m);
             loss = next_loss(m, from);
         }
-        mem_fetch_ahead(from);
         const struct site *site = site_of(m, from);
         if (site->role == ROLE_POP) {
             holes |= site->cancels_push || m->file_order; /* see close_push() */

@@ -1,5 +1,6 @@
 sources += files(
   'base_name.c',
+  'condition.c',
   'device.c',
   'formulas.c',
   'keys.c',
@@ -8,6 +9,7 @@ sources += files(
   'measure.c',
   'origin.c',
   'paths.c',
+  'prepare.c',
   'relabel.c',
   'rename.c',
   'schema.c',

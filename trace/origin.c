@@ -14,10 +14,22 @@ uint32_t origin_samples(const struct origin *origin) {
     return origin->runs - origin->warmup - untimed;
 }
 
-bool origin_skip_untimed(const struct origin *origin, uint32_t run, uint32_t *sample) {
+uint32_t *origins_first_samples(const origin_list *origins) {
+    uint32_t *firsts = mem_alloc(origins->len + 1, sizeof *firsts);
+    for (size_t i = 0; i < origins->len; i++)
+        firsts[i + 1] = firsts[i] + origin_samples(&origins->at[i]);
+    return firsts;
+}
+
+uint32_t origin_sample_of(const struct origin *origin, uint32_t run) {
+    if (origin->runs == 0)
+        return 0;
+    if (run <= origin->warmup || run > origin->runs)
+        return NO_SAMPLE;
     uint32_t earlier = untimed_up_to(origin, run - 1);
-    *sample -= earlier - untimed_up_to(origin, origin->warmup);
-    return untimed_up_to(origin, run) == earlier;
+    if (untimed_up_to(origin, run) > earlier)
+        return NO_SAMPLE;
+    return run - 1 - origin->warmup - (earlier - untimed_up_to(origin, origin->warmup));
 }
 
 void origin_note(struct origin *origin, enum fact_kind kind, const char *name, struct str value) {
@@ -41,6 +53,23 @@ const char *origin_fact(const struct origin *origin, const char *name) {
     return NULL;
 }
 
+struct origin origin_copy(const struct origin *origin) {
+    struct origin copy = {.path = str_copy(str_of(origin->path)),
+                          .format = str_copy(str_of(origin->format)),
+                          .runs = origin->runs,
+                          .warmup = origin->warmup,
+                          .has_rank = origin->has_rank,
+                          .rank = origin->rank,
+                          .saved = origin->saved};
+    if (origin->saved.report)
+        copy.saved.report = str_copy(str_of(origin->saved.report));
+    vec_append(&copy.run_lengths, origin->run_lengths.at, origin->run_lengths.len);
+    vec_append(&copy.untimed_runs, origin->untimed_runs.at, origin->untimed_runs.len);
+    vec_each (fact, &origin->facts)
+        origin_note(&copy, fact->kind, fact->name, str_of(fact->value));
+    return copy;
+}
+
 void origins_free(origin_list *origins) {
     vec_each (origin, origins) {
         vec_each (fact, &origin->facts) {
@@ -55,4 +84,21 @@ void origins_free(origin_list *origins) {
         free(origin->saved.report);
     }
     vec_free(origins);
+}
+
+struct saved_report *saved_report_copy(const struct saved_report *saved) {
+    if (!saved)
+        return NULL;
+    struct saved_report *copy = mem_alloc(1, sizeof *copy);
+    *copy = *saved;
+    copy->sources = (origin_list){0};
+    vec_each (source, &saved->sources)
+        vec_push(&copy->sources, origin_copy(source));
+    return copy;
+}
+
+void saved_report_free(struct saved_report *saved) {
+    if (saved)
+        origins_free(&saved->sources);
+    free(saved);
 }

@@ -6,6 +6,7 @@
 #include "base/buf.h"
 #include "base/intern.h"
 #include "base/set.h"
+#include "trace/scope.h"
 
 enum fact_kind {
     FACT_DETAIL,
@@ -25,13 +26,15 @@ struct fact {
     char *name, *value;
 };
 
-/* What is special about an origin that came by way of a saved report. */
+/* What is special about an origin that came by way of a saved report. The reader of reports settles
+ * every difference between releases, so nothing else asks which one saved it. */
 struct saved_origin {
     char *report;         /* its path; NULL if the origin was read itself */
-    bit_set keys;         /* that the report was grouped by */
+    bit_set keys;         /* that its rows have, or that follow from those */
+    bit_set stale_keys;   /* those of them whose rules have changed since it was saved */
     bit_set scopes;       /* that it would have shown */
     uint32_t summed_runs; /* how many its one run really is; 0 if the report keeps them apart */
-    bool is_from_1_0;
+    bool lacks_time_outside_runs;
 };
 
 /* Owns its strings. */
@@ -49,22 +52,23 @@ struct origin {
 
 typedef VEC(struct origin) origin_list;
 
+/* Of the report as a whole. */
+struct saved_report {
+    origin_list sources; /* the inputs that it names */
+    bool is_selection;   /* it holds only some of their spans */
+    bool is_renamed;     /* it was made under the rename rules that are in force now */
+    int64_t outside_runs[SCOPE_COUNT]; /* self time that it has no rows for */
+};
+
+#define NO_SAMPLE UINT32_MAX
+
 /* How many runs count. An input without markers is one run. */
 uint32_t origin_samples(const struct origin *origin);
 
-/* The slow half of origin_sample_of(). */
-bool origin_skip_untimed(const struct origin *origin, uint32_t run, uint32_t *sample);
-
-/* Which of those `run` is, from 0. False if it is none of them. */
-static inline bool origin_sample_of(const struct origin *origin, uint32_t run, uint32_t *out) {
-    *out = 0;
-    if (origin->runs == 0)
-        return true;
-    if (run <= origin->warmup)
-        return false;
-    *out = run - origin->warmup - 1;
-    return origin->untimed_runs.len == 0 || origin_skip_untimed(origin, run, out);
-}
+/* For each origin, and for one more: how many count in those before it. The caller frees them. */
+uint32_t *origins_first_samples(const origin_list *origins);
+/* Which of an origin's own `run` is, from 0; NO_SAMPLE if it does not count. */
+uint32_t origin_sample_of(const struct origin *origin, uint32_t run);
 
 /* Both ignore an empty value. The second joins the values with commas. */
 void origin_note(struct origin *origin, enum fact_kind kind, const char *name, struct str value);
@@ -74,4 +78,9 @@ void origin_note_list(struct origin *origin, enum fact_kind kind, const char *na
 /* The value of its first fact of that name, or NULL. */
 const char *origin_fact(const struct origin *origin, const char *name);
 
+struct origin origin_copy(const struct origin *origin);
 void origins_free(origin_list *origins);
+
+/* Both take NULL. */
+struct saved_report *saved_report_copy(const struct saved_report *saved);
+void saved_report_free(struct saved_report *saved);

@@ -3,11 +3,10 @@
 #include "trace/device.h"
 #include "trace/keys.h"
 
-bool label_rules_request(const label_rules *rules, struct request *request, struct error *err) {
+bool label_rules_request(label_rules *rules, struct request *request, struct error *err) {
     enum key key;
     vec_each (rule, rules) {
-        vec_each (condition, &rule->where)
-            request_add_key(request, str_of(condition->key_name), &key, err);
+        conditions_request(&rule->where, request, err);
         if (rule->has_scope && rule->scope == SCOPE_DEVICE)
             request_add_key(request, str_of(DEVICE_ARG_KEY), &key, err);
     }
@@ -15,54 +14,36 @@ bool label_rules_request(const label_rules *rules, struct request *request, stru
 }
 
 void label_rules_free(label_rules *rules) {
-    vec_each (rule, rules) {
-        vec_each (condition, &rule->where) {
-            free(condition->key_name);
-            regex_free(condition->pattern);
-        }
-        vec_free(&rule->where);
-    }
+    vec_each (rule, rules)
+        conditions_free(&rule->where);
     vec_free(rules);
 }
 
 /* What the rules have said of one site so far. */
-struct verdict {
+struct chosen_rules {
     const struct label_rule *on_scope, *on_kind;
 };
 
-/* A condition, made ready for one trace. */
-struct test {
-    enum key key;
-    struct regex_memo memo;
-};
-
-static bool passes(struct key_source *keys, struct test *test, const struct site *site) {
-    uint32_t value = key_value(keys, test->key, site, &(struct context){0});
-    return value != 0 &&
-           regex_memo_find(&test->memo, &keys->trace->strings, value, keys->trace->err);
-}
-
 static void apply_rule(struct key_source *keys, const struct label_rule *rule,
-                       struct verdict *verdicts) {
-    struct trace *trace = keys->trace;
-    VEC(struct test) tests = {0};
-    vec_each (condition, &rule->where) {
-        struct test test = {.memo = {condition->pattern}};
-        request_find_key(trace->request, str_of(condition->key_name), &test.key);
-        vec_push(&tests, test);
-    }
+                       struct chosen_rules *chosen) {
+    const struct trace *trace = keys->trace;
+    struct regex_memo *memos = mem_alloc(rule->where.len, sizeof *memos);
     for (size_t i = 0; i < trace->sites.len; i++) {
-        bool fits = site_has_spans(&trace->sites.at[i]);
-        vec_each (test, &tests)
-            fits = fits && passes(keys, test, &trace->sites.at[i]);
-        if (fits && rule->has_scope && !verdicts[i].on_scope)
-            verdicts[i].on_scope = rule;
-        if (fits && rule->has_kind && !verdicts[i].on_kind)
-            verdicts[i].on_kind = rule;
+        const struct site *site = &trace->sites.at[i];
+        bool fits = site_has_spans(site);
+        for (size_t j = 0; fits && j < rule->where.len; j++) {
+            const struct condition *condition = &rule->where.at[j];
+            uint32_t value = key_value(keys, condition->key, site, &(struct context){0});
+            fits = value != 0 && key_meets(keys, condition, &memos[j], value);
+        }
+        if (fits && rule->has_scope && !chosen[i].on_scope)
+            chosen[i].on_scope = rule;
+        if (fits && rule->has_kind && !chosen[i].on_kind)
+            chosen[i].on_kind = rule;
     }
-    vec_each (test, &tests)
-        regex_memo_free(&test->memo);
-    vec_free(&tests);
+    for (size_t j = 0; j < rule->where.len; j++)
+        regex_memo_free(&memos[j]);
+    free(memos);
 }
 
 static void name_device(struct trace *trace, struct site *site) {
@@ -102,22 +83,22 @@ static void move_strays(struct trace *trace, size_t from) {
 }
 
 void trace_relabel(struct trace *trace, const label_rules *rules) {
-    if (rules->len == 0 || trace->is_saved)
+    if (rules->len == 0)
         return;
-    struct verdict *verdicts = mem_alloc(trace->sites.len, sizeof *verdicts);
-    struct key_source keys = {.trace = trace};
+    struct chosen_rules *chosen = mem_alloc(trace->sites.len, sizeof *chosen);
+    struct key_source keys = {trace, &trace->strings, &trace->paths};
     vec_each (rule, rules)
-        apply_rule(&keys, rule, verdicts);
+        apply_rule(&keys, rule, chosen);
     key_source_free(&keys);
 
     for (size_t i = 0; i < trace->sites.len; i++) {
         struct site *site = &trace->sites.at[i];
-        if (verdicts[i].on_scope)
-            set_scope(trace, site, verdicts[i].on_scope->scope);
-        if (verdicts[i].on_kind && site->scope == SCOPE_DEVICE)
-            site_set_kind(trace, site, verdicts[i].on_kind->kind);
+        if (chosen[i].on_scope)
+            set_scope(trace, site, chosen[i].on_scope->scope);
+        if (chosen[i].on_kind && site->scope == SCOPE_DEVICE)
+            site_set_kind(trace, site, chosen[i].on_kind->kind);
     }
-    free(verdicts);
+    free(chosen);
     for (size_t i = 0, count = trace->tracks.len; i < count; i++)
         move_strays(trace, i);
 }

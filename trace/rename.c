@@ -5,51 +5,52 @@
 struct renamer {
     struct trace *trace;
     const rename_list *rules;
-    VEC(uint32_t) ops, paths; /* by string: what it becomes, or 0 until it is met */
+    id_list ops; /* by string: what it becomes, or 0 until it is met */
     struct buf text;
 };
 
-static void add_renamed_op(struct renamer *r, struct str op) {
+static uint32_t apply_rules(struct renamer *r, uint32_t op) {
+    struct trace *trace = r->trace;
+    r->text.len = 0;
     vec_each (rule, r->rules)
-        if (regex_expand(rule->match, op, rule->to, &r->text, r->trace->err))
-            return;
-    buf_add(&r->text, op);
+        if (regex_expand(rule->match, trace_text(trace, op), rule->to, &r->text, trace->err))
+            return trace_string(trace, buf_str(&r->text));
+    return op;
 }
 
-static void add_renamed_path(struct renamer *r, struct str path) {
-    while (path.at) {
-        add_renamed_op(r, str_split(&path, ';'));
-        if (path.at)
-            buf_putc(&r->text, ';');
-    }
-}
-
-static uint32_t renamed(struct renamer *r, uint32_t string, bool is_path) {
-    uint32_t *known = is_path ? vec_slot(&r->paths, string) : vec_slot(&r->ops, string);
-    if (*known == 0) {
-        r->text.len = 0;
-        if (is_path)
-            add_renamed_path(r, trace_text(r->trace, string));
-        else
-            add_renamed_op(r, trace_text(r->trace, string));
-        *known = trace_string(r->trace, buf_str(&r->text));
-    }
+static uint32_t renamed(void *context, uint32_t op) {
+    struct renamer *r = context;
+    uint32_t *known = vec_slot(&r->ops, op);
+    if (*known == 0 && op != 0)
+        *known = apply_rules(r, op);
     return *known;
 }
 
+static void rename_site(struct renamer *r, struct site *site, const uint32_t *renamed_paths) {
+    struct trace *trace = r->trace;
+    if (trace->request->arguments && renamed(r, site->op) != site->op)
+        site_set_key(trace, site, KEY_PRODUCERS_OP, site->op);
+    for (enum key key = 0; key < KEY_FIRST_ARG; key++) {
+        uint32_t stated = site_key(trace, site, key);
+        if (key_info(key)->is_an_op)
+            site_set_key(trace, site, key, renamed(r, stated));
+        else if (set_has(PATH_KEYS, key))
+            site_set_key(trace, site, key, renamed_paths[stated]);
+    }
+}
+
 void trace_rename_ops(struct trace *trace, const rename_list *rules) {
-    if (rules->len == 0 || trace->is_renamed)
+    if (rules->len == 0)
         return;
     struct renamer r = {.trace = trace, .rules = rules};
+    struct paths before = trace->paths;
+    trace->paths = (struct paths){0};
+    uint32_t *renamed_paths = paths_add_all(&trace->paths, &before, renamed, &r);
     vec_each (site, &trace->sites)
-        for (enum key key = 0; key < KEY_FIRST_ARG; key++) {
-            uint32_t stated = site_key(trace, site, key);
-            if (stated != 0 && key_info(key)->holds != HOLDS_NO_OP)
-                site_set_key(trace, site, key,
-                             renamed(&r, stated, key_info(key)->holds == HOLDS_A_PATH));
-        }
+        rename_site(&r, site, renamed_paths);
+    free(renamed_paths);
+    paths_free(&before);
     vec_free(&r.ops);
-    vec_free(&r.paths);
     vec_free(&r.text);
 }
 

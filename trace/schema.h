@@ -29,6 +29,9 @@
 #define SAVED_HIDDEN_ROWS "hidden_rows"
 #define SAVED_ROWS "rows"
 
+/* Of a row: after the name of a key that is a path, if one of its ops holds the separator. */
+#define SAVED_OPS_SUFFIX "_ops"
+
 /* The options that change how a report is read back. */
 #define SAVED_PER_RUN "per_run"
 #define SAVED_RENAME "rename"

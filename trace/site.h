@@ -1,6 +1,7 @@
 /* Everything about a span but its times and numbers, shared by all spans that agree in it. */
 #pragma once
 
+#include "base/vec.h"
 #include "trace/scope.h"
 
 /* How many arg.NAME keys one query can name. */
@@ -40,12 +41,16 @@ enum key {
     /* No query names these, but sites keep them as they do keys. */
     KEY_STEP = KEY_COUNT, /* the program's own number for the run that it marks */
     KEY_SPARE_LAUNCHER,   /* the launcher of a device span, if nothing else tells it */
+    KEY_PRODUCERS_OP,     /* what the op was, if the user has renamed it */
     KEY_ARGUMENT_DIMS,    /* a JSON list, with an item for each argument */
     KEY_ARGUMENT_VALUES,  /* likewise */
 };
 
 FITS_A_SET(KEY_COUNT);
 
+typedef VEC(enum key) key_list;
+
+#define PATH_KEYS (BIT(KEY_PATH) | BIT(KEY_STACK)) /* their values are paths, and not strings */
 #define SHAPE_KEYS (BIT(KEY_SIGNATURE) | BIT(KEY_SHAPE) | BIT(KEY_DTYPE))
 #define ARG_PREFIX "arg."
 

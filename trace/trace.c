@@ -16,11 +16,10 @@ static void free_one(struct trace *trace) {
     vec_each (track, &trace->tracks)
         vec_free(&track->spans);
     vec_free(&trace->tracks);
-    vec_free(&trace->latest_tracks);
     intern_free(&trace->strings);
     vec_free(&trace->sites);
     vec_free(&trace->rare_keys);
-    trace_forget_identities(trace);
+    trace_close(trace);
     vec_free(&trace->scratch);
     vec_free(&trace->summaries);
     vec_free(&trace->stated_values);
@@ -29,7 +28,7 @@ static void free_one(struct trace *trace) {
     paths_free(&trace->paths);
     vec_free(&trace->run_places);
     origins_free(&trace->origins);
-    origins_free(&trace->sources);
+    saved_report_free(trace->saved);
     warnings_free(&trace->warnings);
 }
 
@@ -63,16 +62,7 @@ uint32_t trace_string(struct trace *trace, struct str text) {
         error_set(trace->err, "a string is longer than the limit of %d MiB", MAX_STRING_MIB);
         text.len = 0;
     }
-    uint32_t id = intern_find(&trace->strings, text);
-    if (id != 0)
-        return id;
-    if (utf8_is_valid(text))
-        return intern(&trace->strings, text);
-    struct buf valid = {0};
-    utf8_add_valid(&valid, text);
-    id = intern(&trace->strings, buf_str(&valid));
-    vec_free(&valid);
-    return id;
+    return utf8_intern(&trace->strings, text);
 }
 
 uint32_t trace_printf(struct trace *trace, const char *format, ...) {
@@ -124,7 +114,8 @@ struct site *trace_find_site(struct trace *trace, enum site_family family, struc
     return is_new ? &trace->sites.at[*index] : NULL;
 }
 
-void trace_forget_identities(struct trace *trace) {
+void trace_close(struct trace *trace) {
+    vec_free(&trace->latest_tracks);
     intern_free(&trace->site_index);
     vec_free(&trace->indexed_sites);
 }
@@ -154,7 +145,6 @@ static void distribute(struct trace *trace, span_list spans, bool is_mixed) {
     uint32_t home = sites[spans.at[spans.len / 2].site].track;
     size_t kept = is_mixed ? 0 : spans.len;
     for (size_t i = kept; i < spans.len; i++) {
-        mem_fetch_ahead(&spans.at[i]);
         uint32_t track = sites[spans.at[i].site].track;
         if (track == home)
             spans.at[kept++] = spans.at[i];
@@ -265,11 +255,11 @@ int64_t *summary_value(struct trace *trace, const struct summary *summary, enum 
     return &trace->stated_values.at[summary->first_value + before];
 }
 
-void trace_warn(struct trace *trace, enum warning_kind kind, uint64_t place, const char *format,
-                ...) {
+void warn_at(struct warnings *warnings, const struct trace *trace, enum warning_kind kind,
+             uint64_t place, const char *format, ...) {
     static const char *const units[] = {
         [PLACE_BYTE] = "byte", [PLACE_LINE] = "line", [PLACE_ROW] = "row"};
-    struct warning *warning = &trace->warnings.of[kind];
+    struct warning *warning = &warnings->of[kind];
     warning_count(warning, 1);
     if (warning->example_count == MAX_EXAMPLES)
         return;

@@ -49,6 +49,7 @@ struct summary {
     uint32_t run;         /* within that origin; 0 for none */
     uint32_t first_value; /* an index into the trace's stated values */
     uint32_t known;       /* the set of its measures, whose values lie there in this order */
+    uint32_t unstated;    /* those that its calls may have had, so that a sum would be too low */
 };
 
 static_assert(MEASURE_COUNT <= 32, "a summary has half a bit_set for its measures");
@@ -65,7 +66,7 @@ struct trace {
     VEC(uint32_t) indexed_sites; /* the site of each of those */
     VEC(struct track) tracks;
     VEC(uint32_t) latest_tracks; /* by thread: 1 + the index of its last track, or 0 */
-    struct paths paths;          /* empty until a query follows the spans' ancestors */
+    struct paths paths;          /* those that the rows of a table state */
 
     VEC(int64_t) numbers[NUMBER_COUNT]; /* by a span's row; a column ends after its last value */
     uint32_t number_rows;
@@ -75,16 +76,14 @@ struct trace {
     VEC(uint64_t) run_places; /* where each run of a text log starts */
 
     bool is_table;
-    bool is_saved;       /* a table whose rows may mix calls from any depth, so they have no path */
-    bool has_signatures; /* a saved report, grouped by them */
-    bool is_renamed;     /* a saved report, made under the rename rules that are in force now */
     VEC(struct summary) summaries;
     VEC(int64_t) stated_values;
-    int64_t stated_busy[SCOPE_COUNT];         /* where a table states it; else -1 */
-    int64_t stated_outside_runs[SCOPE_COUNT]; /* self time that a saved report has no rows for */
-    origin_list sources;                      /* the inputs that a saved report names */
-    bool is_selection;      /* a saved report that holds only some of their spans */
-    bit_set saved_measures; /* that its rows have a field for, if only a null one */
+    int64_t stated_busy[SCOPE_COUNT]; /* where a table states it; else -1 */
+    struct saved_report *saved;       /* NULL unless the table is one; owned */
+
+    /* How it stands to other inputs, as far as its reader knows. */
+    const char *sums_up; /* the format of the timeline that the same profiler writes; may be NULL */
+    bool is_excerpt;     /* of some other input */
 
     origin_list origins; /* the file itself, or those that a saved report was made from */
     struct warnings warnings;
@@ -112,7 +111,7 @@ static inline struct str trace_text(const struct trace *trace, uint32_t id) {
     return interned(&trace->strings, id);
 }
 
-/* A key as the reader stated it: a string of the trace, or 0. */
+/* A key as the reader stated it: a string of the trace or one of its paths, or 0. */
 static inline uint32_t site_key(const struct trace *trace, const struct site *site, enum key key) {
     uint32_t link = site->rare_keys;
     const uint32_t *field = site_field((struct site *)site, key);
@@ -144,8 +143,8 @@ uint32_t trace_add_site(struct trace *trace, const struct site *site);
 struct site *trace_find_site(struct trace *trace, enum site_family family, struct str identity,
                              uint32_t *index);
 
-/* Frees what that needs, once no more sites will be looked for. */
-void trace_forget_identities(struct trace *trace);
+/* Frees what only adding to a trace needs. */
+void trace_close(struct trace *trace);
 
 static inline const struct site *span_site(const struct trace *trace, const struct span *span) {
     return &trace->sites.at[span->site];
@@ -185,7 +184,8 @@ struct measures summary_measures(const struct trace *trace, const struct summary
 /* Of a measure that it has, as every summary has its self time. */
 int64_t *summary_value(struct trace *trace, const struct summary *summary, enum measure which);
 
-/* Names the file and the place. */
-PRINTF_LIKE(4)
-void trace_warn(struct trace *trace, enum warning_kind kind, uint64_t place, const char *format,
-                ...);
+/* Names the file and the place. trace_warn() adds to the trace's own warnings. */
+PRINTF_LIKE(5)
+void warn_at(struct warnings *warnings, const struct trace *trace, enum warning_kind kind,
+             uint64_t place, const char *format, ...);
+#define trace_warn(trace, ...) warn_at(&(trace)->warnings, trace, __VA_ARGS__)

@@ -36,12 +36,15 @@ void warn(struct warnings *w, enum warning_kind kind, const char *format, ...) {
     vec_free(&text);
 }
 
+void warning_merge(struct warning *into, const struct warning *from) {
+    warning_count(into, from->count);
+    for (size_t i = 0; i < from->example_count; i++)
+        warning_example(into, from->examples[i]);
+}
+
 void warnings_merge(struct warnings *into, const struct warnings *from) {
-    for (enum warning_kind kind = 0; kind < WARN_COUNT; kind++) {
-        warning_count(&into->of[kind], from->of[kind].count);
-        for (size_t i = 0; i < from->of[kind].example_count; i++)
-            warning_example(&into->of[kind], from->of[kind].examples[i]);
-    }
+    for (enum warning_kind kind = 0; kind < WARN_COUNT; kind++)
+        warning_merge(&into->of[kind], &from->of[kind]);
 }
 
 void warning_clear(struct warning *w) {

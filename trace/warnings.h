@@ -52,6 +52,7 @@ PRINTF_LIKE(3) void warn(struct warnings *w, enum warning_kind kind, const char 
 void warning_count(struct warning *w, int64_t count);
 void warning_example(struct warning *w, const char *text);
 
+void warning_merge(struct warning *into, const struct warning *from);
 void warnings_merge(struct warnings *into, const struct warnings *from);
 void warning_clear(struct warning *w);
 void warnings_free(struct warnings *w);

@@ -25,11 +25,11 @@ static const struct column columns[] = {
 static const struct column_set call_columns = {columns, .default_sort = "total"};
 
 /* Under a sort by a key, the calls that are listed are still the longest. */
-static struct call_order order_of(const struct view *view) {
+static struct call_order order_of(const struct view *view, const key_list *keys) {
     if (!view->sort)
-        return (struct call_order){CALL_TOTAL, .limit = view->top};
-    return (struct call_order){(enum call_time)view->sort->which,
-                               view->sort->ascends != view->reverse, view->top};
+        return (struct call_order){keys, CALL_TOTAL, .limit = view->top};
+    return (struct call_order){keys, (enum call_time)view->sort->which, view_is_reversed(view),
+                               view->top};
 }
 
 static const char *caption_of(struct document *document, const struct table *table,
@@ -55,41 +55,41 @@ static const char *caption_of(struct document *document, const struct table *tab
 }
 
 static void present_scope_calls(struct document *document, struct table *table,
-                                const struct listing *listing, const struct calls *calls,
+                                struct row_source source, const struct calls *calls,
                                 enum scope scope) {
     listed_list rows = {0};
     *table = (struct table){scope_names[scope]};
     vec_each (call, &calls->of[scope].kept) {
-        struct cell *values = arena_alloc(listing->arena, CALL_TIME_COUNT * sizeof *values);
+        struct cell *values = arena_alloc(source.arena, CALL_TIME_COUNT * sizeof *values);
         for (enum call_time which = 0; which < CALL_TIME_COUNT; which++)
             values[which] = integer_cell(call->time[which]);
         vec_push(&rows, (struct listed){calls->keys.at + call->first_key, values});
         table->usual_time =
             MAX(table->usual_time, (double)MAX(call->time[CALL_START], call->time[CALL_TOTAL]));
     }
-    listing_fill(table, listing, &rows);
+    listing_fill(table, source, &rows);
     uint64_t selected = calls->of[scope].selected;
     table->rows.hidden = selected - rows.len;
     vec_push(&document->sections,
-             (struct section){table, caption_of(document, table, listing->view, calls, selected),
+             (struct section){table, caption_of(document, table, source.view, calls, selected),
                               .fields = json_pack("{sI}", SAVED_SPANS, (json_int_t)selected)});
     vec_free(&rows);
 }
 
 static void write_calls(struct work *work, const struct tally *tally) {
     const struct settings *s = work->settings;
-    const struct calls *calls = tally_finding(tally, &calls_analysis);
+    const struct calls *calls = tally_state(tally, &calls_analysis);
     struct table tables[SCOPE_COUNT] = {0}, blank = {0};
     struct document document = {.blank = &blank, .has_scopes = true};
-    struct listing listing = {tally, &s->query, &s->view, &document.arena};
+    struct row_source source = {tally, &s->query, &s->view, &document.arena};
     struct report report = report_without_tables(&s->query, tally, report_scopes(&s->query, tally));
     present_head(&document, CALLS_SCHEMA, s, &tally->origins);
     present_inputs(&document, "", tally->origins.at, tally->origins.len, false);
-    listing_fill(&blank, &listing, &(listed_list){0});
+    listing_fill(&blank, source, &(listed_list){0});
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
         if (!set_has(report.shown_scopes, scope) || calls->of[scope].selected == 0)
             continue;
-        present_scope_calls(&document, &tables[scope], &listing, calls, scope);
+        present_scope_calls(&document, &tables[scope], source, calls, scope);
         if (!chosen(&s->choices, OPT_BY))
             listing_hide_empty_keys(&tables[scope]);
     }
@@ -105,29 +105,22 @@ static void write_calls(struct work *work, const struct tally *tally) {
         table_free(&tables[scope]);
 }
 
-/* A start means nothing without its file. Scripts ask for that key, so that their fields are fixed.
- */
-static bool gather_calls(struct work *work, struct tally *tally) {
+static bool run_calls(struct work *work) {
     struct settings *s = work->settings;
     if (!work_begin(work))
         return false;
-    if (work->files.len > 1 && s->format->for_people && !chosen(&s->choices, OPT_BY)) {
+    /* A start means nothing without its file. Scripts ask for that key, so their fields are fixed.
+     */
+    if (work->inputs.at->recordings.len > 1 && s->format->for_people &&
+        !chosen(&s->choices, OPT_BY))
         vec_push(&s->query.by, KEY_FILE);
-        query_finish(&s->query);
-    }
-    return work_gather(work, 0, s->choices.inputs.len, tally);
-}
-
-static bool run_calls(struct work *work) {
-    struct settings *s = work->settings;
     s->view.top = chosen_count(&s->choices, OPT_TOP, USUAL_CALLS);
-    struct call_order order = order_of(&s->view);
-    s->query.settings_of_analysis = &order;
+    struct call_order order = order_of(&s->view, &s->query.by);
     s->query.needs_timeline_for = "`opstat calls`";
-    s->query.is_ungrouped = true;
-    query_add_analysis(&s->query, &calls_analysis);
+    query_select(&s->query, 0);
+    query_add(&s->query, MAIN_SELECTION, &calls_analysis, &order);
     struct tally tally = {0};
-    if (gather_calls(work, &tally))
+    if (work_gather(work, 0, &tally))
         write_calls(work, &tally);
     tally_free(&tally);
     return !failed(work->err);

@@ -4,6 +4,7 @@
 #include "cli/work.h"
 #include "formats/labels.h"
 #include "formats/numbers.h"
+#include "stats/compare/sides.h"
 #include "stats/report/columns.h"
 
 #define CHECK_SCHEMA "opstat-check/1"
@@ -15,16 +16,16 @@ static const struct word kept = {"ok", "ok", TONE_PLAIN}, over = {"over", "over"
 static void set_headings(struct table *table, const struct budget *budget) {
     enum quantity quantity = budget->column->heading.quantity;
     *table = (struct table){.is_list = true, .usual_time = cell_number(budget->max)};
-    vec_push(&table->keys, (struct key_heading){"budget", .is_idle = true});
+    vec_push(&table->keys, (struct key_heading){"budget", .is_hidden = true});
     vec_push(&table->keys, (struct key_heading){"scope"});
-    vec_push(&table->keys, (struct key_heading){"op", .is_idle = !budget->op});
+    vec_push(&table->keys, (struct key_heading){"op", .is_hidden = !budget->op});
     vec_push(&table->columns,
              (struct heading){"verdict", "Verdict", "ok, over, unknown or unmatched", AS_TEXT,
                               .width = 7});
     vec_push(&table->columns,
              (struct heading){"value", "Value", "what was measured", quantity, .width = 12});
     vec_push(&table->columns,
-             (struct heading){"max", "Max", "the limit", quantity, .is_idle = true});
+             (struct heading){"max", "Max", "the limit", quantity, .is_hidden = true});
 }
 
 /* "avg of 'Conv' where node is '^encoder'" */
@@ -85,8 +86,7 @@ static void present_budget(struct document *document, struct table *table, const
     vec_free(&caption);
 }
 
-static void check_budgets(struct work *work, const struct report *report, struct per_run *per_run,
-                          bit_set usual_scopes) {
+static void check_budgets(struct work *work, const struct report *report, bit_set usual_scopes) {
     const struct settings *s = work->settings;
     const budget_list *budgets = &s->config.budgets;
     struct table *tables = mem_alloc(budgets->len, sizeof *tables);
@@ -95,7 +95,7 @@ static void check_budgets(struct work *work, const struct report *report, struct
     size_t held = 0;
     for (size_t i = 0; i < budgets->len; i++) {
         struct budget_outcome outcome =
-            budget_check(&budgets->at[i], report, per_run, usual_scopes, work->err);
+            budget_check(&budgets->at[i], report, s->per_run, usual_scopes, work->err);
         present_budget(&document, &tables[i], s, &budgets->at[i], &outcome);
         held += outcome.held;
         vec_free(&outcome.entries);
@@ -117,13 +117,10 @@ static void check_tally(struct work *work, const struct tally *tally, bit_set ch
     struct settings *s = work->settings;
     bit_set usual_scopes = chosen_scopes != 0 ? chosen_scopes : report_scopes(&s->query, tally);
     s->query.scopes = usual_scopes | budgets_scopes(&s->config.budgets);
-    struct per_run per_run;
-    per_run_init(&per_run, s->per_run, tally, &s->query);
     struct report report;
     if (report_add_up(&report, tally, &s->query, work->err))
-        check_budgets(work, &report, &per_run, usual_scopes);
+        check_budgets(work, &report, usual_scopes);
     report_free(&report);
-    per_run_free(&per_run);
 }
 
 static bool run_check(struct work *work) {
@@ -135,12 +132,10 @@ static bool run_check(struct work *work) {
         return error_set(work->err, "%s: there are no budgets to check", config);
 
     bit_set chosen_scopes = s->query.scopes;
-    if (!budgets_prepare_query(&s->config.budgets, &s->query, work->err))
+    if (!budgets_prepare_query(&s->config.budgets, &s->query, s->per_run != NULL, work->err))
         return error_locate(work->err, "%s", config);
-    if (s->per_run)
-        row_runs_prepare_query(&s->query);
     struct tally tally = {0};
-    if (work_begin(work) && work_gather(work, 0, s->choices.inputs.len, &tally) &&
+    if (work_begin(work) && work_gather(work, 0, &tally) &&
         check_fit_for_gate(&tally, "an input", work->err))
         check_tally(work, &tally, chosen_scopes);
     tally_free(&tally);

@@ -4,16 +4,16 @@
 #include "cli/present/notices.h"
 #include "cli/present/sections.h"
 #include "cli/present/shortfalls.h"
-#include "cli/present/sides.h"
 #include "cli/present/verdicts.h"
 #include "cli/work.h"
-#include "stats/report/diff_columns.h"
+#include "stats/compare/diff_columns.h"
+#include "stats/compare/sides.h"
 
 #define DIFF_SCHEMA "opstat-diff/1"
 
 static struct comparison_rules rules_of(const struct choices *choices) {
     bool by_total = strcmp(chosen_text(choices, OPT_METRIC, "self"), "total") == 0;
-    return (struct comparison_rules){.metric = by_total ? SAMPLE_TOTAL : SAMPLE_SELF,
+    return (struct comparison_rules){.metric = by_total ? MEASURE_TOTAL : MEASURE_SELF,
                                      .alpha = chosen_real(choices, OPT_ALPHA, 0.01),
                                      .bound_alpha = chosen_real(choices, OPT_ALPHA, 0.05),
                                      .threshold = chosen_real(choices, OPT_THRESHOLD, 5),
@@ -40,7 +40,7 @@ static void spare_people_p(struct table *table, const struct report *report) {
     const struct column *p = column_find(&diff_columns, str_of("p"));
     for (size_t i = 0; i < report->columns.len; i++)
         if (report->columns.at[i] == p && !view_names_column(report->view, p))
-            table->columns.at[i].is_idle = true;
+            table->columns.at[i].is_hidden = true;
 }
 
 static void write_diff(struct work *work, struct diff *diff) {
@@ -86,11 +86,12 @@ static bool run_diff(struct work *work) {
                          "diff takes two inputs, BASE and NEW, and was given %zu; "
                          "put the files of a side in a directory",
                          s->choices.inputs.len);
-    row_runs_prepare_query(&s->query);
-    charts_prepare_query(s->format, &s->query);
+    view_prepare_query(&s->view, &s->query,
+                       BIT(MEASURE_CALLS) | BIT(MEASURE_SELF) | BIT(rules_of(&s->choices).metric));
+    charts_prepare_query(s->format, &s->query, KEY_STACK);
     struct tally sides[SIDE_COUNT] = {0};
-    if (work_begin(work) && work_gather(work, 0, 1, &sides[SIDE_BASE]) &&
-        work_gather(work, 1, 2, &sides[SIDE_NEW]))
+    if (work_begin(work) && work_gather(work, SIDE_BASE, &sides[SIDE_BASE]) &&
+        work_gather(work, SIDE_NEW, &sides[SIDE_NEW]))
         compare(work, sides);
     tally_free(&sides[SIDE_BASE]);
     tally_free(&sides[SIDE_NEW]);
@@ -109,4 +110,5 @@ const struct command diff_command = {
     .own_help = (const struct own_help[]){{"sort", "largest first (change), or a key"}, {0}},
     .default_by = "op",
     .columns = &diff_columns,
+    .keeps_inputs_apart = true,
 };

@@ -5,10 +5,10 @@
 
 static bool has_one_recording(struct work *work) {
     const struct choices *choices = &work->settings->choices;
-    if (work->files.len != 1)
+    size_t count = work->inputs.at->recordings.len;
+    if (count != 1)
         return error_set(work->err, "export takes one file, and %s %zu; name the one that you want",
-                         choices->inputs.len > 1 ? "was given" : "the directory holds",
-                         work->files.len);
+                         choices->inputs.len > 1 ? "was given" : "the directory holds", count);
     return true;
 }
 
@@ -31,15 +31,14 @@ static void collect_export_warnings(struct work *work, const struct tally *tally
 static bool run_export(struct work *work) {
     struct settings *s = work->settings;
     struct exporter exporter = {&work->output};
-    s->query.settings_of_analysis = &exporter;
     s->query.needs_timeline_for = "`opstat export`";
-    s->query.is_ungrouped = true;
-    query_add_analysis(&s->query, &export_analysis);
+    query_select(&s->query, 0);
+    query_add(&s->query, MAIN_SELECTION, &export_analysis, &(struct exporter *){&exporter});
     if (!check_format(s, work->err) || !work_begin(work) || !has_one_recording(work) ||
         !work_open_output(work))
         return false;
     struct tally tally = {0};
-    if (work_gather(work, 0, 1, &tally)) {
+    if (work_gather(work, 0, &tally)) {
         exporter_finish(&exporter);
 
         collect_export_warnings(work, &tally);

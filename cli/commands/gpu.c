@@ -16,7 +16,7 @@ static void present_devices(struct document *document, struct table *table,
                             const struct settings *s, const struct gpu_source *source) {
     listed_list rows = gpu_rows(source, s->query.by.at, s->query.by.len);
     *table = (struct table){scope_names[SCOPE_DEVICE], .usual_time = listed_most(&rows, GPU_WALL)};
-    listing_fill(table, &(struct listing){source->tally, &s->query, &s->view, source->arena},
+    listing_fill(table, (struct row_source){source->tally, &s->query, &s->view, source->arena},
                  &rows);
     if (!chosen(&s->choices, OPT_BY))
         listing_hide_empty_keys(table);
@@ -72,7 +72,7 @@ static void warn_of_nothing(struct warnings *warnings, const struct report *repo
 static void write_gpu(struct work *work, struct tally *tally) {
     const struct settings *s = work->settings;
     struct document document = {.has_scopes = true};
-    struct gpu_source source = {tally, tally_finding(tally, &selected_gpu_analysis), s->per_run,
+    struct gpu_source source = {tally, tally_state(tally, &gpu_analysis), s->per_run,
                                 &document.arena};
     struct table devices, waits;
     present_head(&document, GPU_SCHEMA, s, &tally->origins);
@@ -101,18 +101,18 @@ static bool run_gpu(struct work *work) {
                 work->err,
                 "--by: a device's time goes by file, rank, device and run, but not by '%s'",
                 request_key_name(&query->request, *key));
-    query->scopes = BIT(SCOPE_DEVICE);
-    query->needs_timeline_for = "`opstat gpu`";
-    query->is_ungrouped = query->leaves_runs_to_analyses = true;
-    query->analyses.len = 0; /* its windows are the samples of --per-run */
-    query_add_analysis(query, &selected_gpu_analysis);
-    struct tally tally = {0};
-    if (work_begin(work) && work_gather(work, 0, work->settings->choices.inputs.len, &tally)) {
-        if (gpu_times_fit(tally_finding(&tally, &selected_gpu_analysis)))
-            write_gpu(work, &tally);
-        else
-            error_set(work->err, OVERFLOW_MESSAGE);
+    if (!scopes_allow(query->scopes, SCOPE_DEVICE)) {
+        json_object_del(work->settings->recorded, SAVED_SCOPE);
+        if (!work->settings->quiet)
+            buf_puts(&work->messages,
+                     "opstat: gpu is about the scope device, so --scope does not apply\n");
     }
+    query->needs_timeline_for = "`opstat gpu`";
+    query->only_in_runs = work->settings->per_run != NULL;
+    gpu_add(query, true, true);
+    struct tally tally = {0};
+    if (work_begin(work) && work_gather(work, 0, &tally))
+        write_gpu(work, &tally);
     tally_free(&tally);
     return !failed(work->err);
 }

@@ -1,11 +1,11 @@
 /* opstat info */
 #include <inttypes.h>
 
-#include "cli/inputs/gather.h"
 #include "cli/present/inputs.h"
 #include "cli/work.h"
 #include "formats/labels.h"
 #include "formats/numbers.h"
+#include "inputs/gather.h"
 #include "trace/schema.h"
 
 #define INFO_SCHEMA "opstat-info/1"
@@ -68,7 +68,8 @@ static void add_scopes(struct overview *o) {
 static void add_threads(struct overview *o) {
     struct interner seen = {0};
     for (uint32_t group = 1; group <= tally_group_count(o->tally); group++) {
-        struct label thread = tally_label(o->tally, KEY_THREAD, tally_keys(o->tally, group)[0]);
+        struct label thread =
+            tally_label(o->tally, KEY_THREAD, tally_keys(o->tally, group)[0], NULL);
         uint32_t known = intern_count(&seen);
         bool is_new = intern(&seen, thread.value) > known;
         if (!is_new || known >= MAX_THREADS_LISTED)
@@ -85,19 +86,10 @@ static void add_threads(struct overview *o) {
     intern_free(&seen);
 }
 
-/* Those that are costly to spell out are not looked up: any span with a parent has them. */
-static bit_set path_keys(void) {
-    bit_set keys = 0;
-    for (enum key key = 0; key < KEY_FIRST_ARG; key++)
-        if (key_infos[key].holds == HOLDS_A_PATH)
-            keys |= BIT(key);
-    return keys;
-}
-
 static void add_keys(struct overview *o) {
     bit_set keys = o->tally->keys_seen;
     if (set_has(keys, KEY_PARENT))
-        keys |= path_keys();
+        keys |= PATH_KEYS;
     if (keys == 0)
         buf_puts(&o->value, "none, as there are no spans");
     while (keys != 0) {
@@ -111,7 +103,7 @@ static void add_keys(struct overview *o) {
 static void present_file(struct document *document, struct table *table, const char *path,
                          const struct tally *tally) {
     table->is_list = true;
-    vec_push(&table->keys, (struct key_heading){"file", .is_idle = true});
+    vec_push(&table->keys, (struct key_heading){"file", .is_hidden = true});
     vec_push(&table->keys, (struct key_heading){"fact", .is_said_once = true, .width = FACT_WIDTH});
     vec_push(&table->columns, (struct heading){"value", "Value", "what the file holds", AS_TEXT,
                                                .follows_keys = true});
@@ -128,18 +120,22 @@ static void present_file(struct document *document, struct table *table, const c
 
 static bool run_info(struct work *work) {
     struct settings *s = work->settings;
-    s->query.watched = ALL_OF(KEY_FIRST_ARG) & ~path_keys();
+    /* Any span with a parent has the paths, which are costly to follow. */
+    query_select(&s->query, s->query.by.len)->watched = ALL_OF(KEY_FIRST_ARG) & ~PATH_KEYS;
     s->query.request.arg_names = true;
+    query_finish(&s->query);
     if (!work_begin(work))
         return false;
     struct document document = {0};
     present_head(&document, INFO_SCHEMA, s, &(origin_list){0});
-    struct table *tables = mem_alloc(work->files.len, sizeof *tables);
-    for (size_t i = 0; i < work->files.len && !failed(work->err); i++) {
-        struct input *file = &work->files.at[i];
+    const struct input_set *inputs = work->inputs.at;
+    struct table *tables = mem_alloc(inputs->recordings.len, sizeof *tables);
+    for (size_t i = 0; i < inputs->recordings.len && !failed(work->err); i++) {
+        struct recording *recording = &inputs->recordings.at[i];
         struct tally tally = {0};
-        if (gather(file, 1, &s->reading, &s->query, &tally, work->err) && !file->skipped)
-            present_file(&document, &tables[i], file->path, &tally);
+        if (gather(recording, 1, &s->reading, &s->query, &tally, work->err) &&
+            recording->is_accepted)
+            present_file(&document, &tables[i], recording_main_file(recording)->path, &tally);
         warnings_merge(&work->warnings, &tally.warnings);
         tally_free(&tally);
     }
@@ -148,7 +144,7 @@ static bool run_info(struct work *work) {
     else
         error_set(work->err, "%s: no file there can be read", s->choices.inputs.at[0]);
     document_free(&document);
-    for (size_t i = 0; i < work->files.len; i++)
+    for (size_t i = 0; i < inputs->recordings.len; i++)
         table_free(&tables[i]);
     free(tables);
     return !failed(work->err);

@@ -14,6 +14,7 @@
 #include "formats/numbers.h"
 #include "stats/analyses/autograd_wait.h"
 #include "stats/analyses/busy.h"
+#include "stats/analyses/origin_keys.h"
 #include "stats/report/columns.h"
 #include "trace/schema.h"
 
@@ -47,8 +48,7 @@ static void add_summary(struct buf *text, const struct settings *s, const struct
     }
     add_duration(text, cell_number(totals->self));
     if (s->per_run) {
-        bool has_own_runs =
-            query_groups_by(&s->query, KEY_FILE) || query_groups_by(&s->query, KEY_RANK);
+        bool has_own_runs = keys_in(&s->query.by) & ORIGIN_KEYS;
         buf_printf(text, "%s per run (%s)", has_own_runs ? " in all rows, each" : "",
                    s->per_run->name);
         return;
@@ -82,7 +82,7 @@ static void present_table(struct document *document, const struct settings *s,
                                 cell_to_json(totals.self), SAVED_BUSY, cell_to_json(totals.busy));
     if (part->scope == SCOPE_DEVICE)
         section->remark = describe_shares(document, report->tally);
-    double outside_runs = report->tally->scopes[part->scope].outside_runs;
+    double outside_runs = report->tally->groups.at[MAIN_SELECTION].outside_runs[part->scope];
     if (outside_runs > 0 && has_warmup(&report->tally->origins))
         json_object_set_new(section->fields, SAVED_OUTSIDE_RUNS,
                             json_integer(llround(fmin(outside_runs, DECIMAL_LIMIT))));
@@ -93,7 +93,7 @@ static void present_table(struct document *document, const struct settings *s,
 static void note_sums_over_runs(struct document *document, const struct report *report) {
     struct buf names = {0};
     vec_each (column, &report->columns)
-        if (column_ignores_runs(*column))
+        if (column_adds_up(*column) && !set_has(USUAL_SAMPLES, (*column)->which))
             buf_list(&names, str_of((*column)->heading.title));
     if (names.len > 0)
         vec_push(&document->notes,
@@ -117,32 +117,33 @@ static void write_report(struct work *work, struct tally *tally, struct report *
         note_sums_over_runs(&document, report);
     present_notes(&document, s, report);
     collect_warnings(&work->warnings, report);
-    tally_free_groups(tally); /* which leaves room to write a large table */
+    vec_each (groups, &tally->groups)
+        groups_free(groups); /* which leaves room to write a large table */
     work_write(work, &document);
     document_free(&document);
 }
 
-bool report_gather(struct work *work, struct tally *tally) {
+bool report_gather(struct work *work, const struct analysis *more, enum key stack_key,
+                   struct tally *tally) {
     struct settings *s = work->settings;
-    charts_prepare_query(s->format, &s->query);
+    view_prepare_query(&s->view, &s->query, s->per_run ? USUAL_SAMPLES : 0);
+    query_add(&s->query, MAIN_SELECTION, more, NULL);
+    charts_prepare_query(s->format, &s->query, stack_key);
     if (s->format->for_people) {
         devices_prepare_query(&s->query, s->format->shows_charts);
-        query_add_analysis(&s->query, &autograd_wait_analysis);
+        query_add(&s->query, MAIN_SELECTION, &autograd_wait_analysis, NULL);
     }
-    return work_begin(work) && work_gather(work, 0, s->choices.inputs.len, tally);
+    return work_begin(work) && work_gather(work, 0, tally);
 }
 
-bool report_write(struct work *work, struct tally *tally,
-                  void (*reshape)(const struct settings *settings, struct report *report)) {
+bool report_write(struct work *work, struct tally *tally) {
     const struct settings *s = work->settings;
     struct per_run per_run;
     per_run_init(&per_run, s->per_run, tally, &s->query);
-    struct reckoner reckoner = per_run_reckoner(&per_run);
+    struct figure_maker figure_maker = per_run_figures(&per_run);
     struct report report;
     if (report_add_up(&report, tally, &s->query, work->err)) {
-        report_make_tables(&report, &s->view, &reckoner);
-        if (reshape)
-            reshape(s, &report);
+        report_make_tables(&report, &s->view, &figure_maker);
         write_report(work, tally, &report);
     }
     report_free(&report);
@@ -152,7 +153,7 @@ bool report_write(struct work *work, struct tally *tally,
 
 static bool run_report(struct work *work) {
     struct tally tally = {0};
-    bool ok = report_gather(work, &tally) && report_write(work, &tally, NULL);
+    bool ok = report_gather(work, NULL, KEY_PATH, &tally) && report_write(work, &tally);
     tally_free(&tally);
     return ok;
 }

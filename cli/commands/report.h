@@ -3,9 +3,9 @@
 
 #include "cli/work.h"
 
-/* Lists and reads the inputs, with the analyses that a report in the chosen format needs. */
-bool report_gather(struct work *work, struct tally *tally);
-
-/* Makes the tables, lets `reshape` change them unless it is NULL, and writes them. */
-bool report_write(struct work *work, struct tally *tally,
-                  void (*reshape)(const struct settings *settings, struct report *report));
+/* Lists and reads the inputs, with all that a report in the chosen format needs. `more` is a
+ * further analysis, or NULL. Folded stacks follow `stack_key`. */
+bool report_gather(struct work *work, const struct analysis *more, enum key stack_key,
+                   struct tally *tally);
+/* Makes the tables and writes them. */
+bool report_write(struct work *work, struct tally *tally);

@@ -2,17 +2,17 @@
 #include "stats/report/tree.h"
 #include "cli/commands/report.h"
 #include "stats/analyses/launched.h"
-#include "stats/analyses/stack_ops.h"
 #include "stats/report/columns.h"
 
 static void add_column(struct view *view, const char *name) {
     vec_push(&view->columns, column_find(&report_columns, str_of(name)));
 }
 
-/* A drawn tree has few columns, and does its own hiding. */
-static void prepare_drawing(struct view *view) {
+/* A drawn tree has few columns. */
+static void prepare_drawing(struct view *view, const struct choices *choices) {
     column_list named = view->columns;
     view->columns = (column_list){0};
+    vec_push(&view->columns, &total_share_column);
     add_column(view, "total");
     if (view->has_default_columns) {
         add_column(view, "self");
@@ -22,21 +22,9 @@ static void prepare_drawing(struct view *view) {
     if (view->sort)
         vec_push(&view->columns, view->sort);
     vec_free(&named);
-    view->has_default_columns = view->nested = false;
-    view->min_percent = 0;
-    view->top = 0;
-}
-
-static void reshape(const struct settings *s, struct report *report) {
-    struct tree_limits limits = {chosen_real(&s->choices, OPT_MIN_PERCENT, 1),
-                                 chosen_count(&s->choices, OPT_TOP, s->format->top),
-                                 chosen_count(&s->choices, OPT_DEPTH, 0)};
-    vec_each (part, &report->scopes) {
-        if (s->format->nests_rows && set_has(report->tally->keys_seen, KEY_STACK))
-            tree_nest(part, report->tally, limits, &report->arena);
-        else if (limits.depth > 0)
-            tree_limit_depth(&part->table, report->tally, limits.depth);
-    }
+    view->has_default_columns = false;
+    view->nesting = ROWS_AS_TREE;
+    view->min_percent = chosen_real(choices, OPT_MIN_PERCENT, 1);
 }
 
 static bool host_has_gpu_time(const struct tally *tally) {
@@ -49,19 +37,23 @@ static bool host_has_gpu_time(const struct tally *tally) {
 static bool run_tree(struct work *work) {
     struct settings *s = work->settings;
     bool has_usual_columns = s->view.has_default_columns;
+    s->view.depth = chosen_count(&s->choices, OPT_DEPTH, 0);
     if (s->format->nests_rows)
-        prepare_drawing(&s->view);
-    query_add_analysis(&s->query, &gpu_column_analysis);
-    query_add_analysis(&s->query, &stack_ops_analysis);
+        prepare_drawing(&s->view, &s->choices);
     struct tally tally = {0};
-    if (report_gather(work, &tally)) {
+    if (report_gather(work, &gpu_column_analysis, KEY_STACK, &tally)) {
+        if (s->format->nests_rows && !set_has(tally.keys_seen, KEY_STACK)) { /* a saved report */
+            s->view.nesting = ROWS_FLAT;
+            memmove(s->view.columns.at, s->view.columns.at + 1,
+                    --s->view.columns.len * sizeof(struct column *));
+        }
         bool has_gpu_time = host_has_gpu_time(&tally);
         if (has_usual_columns && has_gpu_time)
             add_column(&s->view, "gpu");
         /* The device's own tree would say again what that column says. */
         if (s->format->nests_rows && s->query.scopes == 0 && has_gpu_time)
             s->query.scopes = BIT(SCOPE_HOST);
-        report_write(work, &tally, reshape);
+        report_write(work, &tally);
     }
     tally_free(&tally);
     return !failed(work->err);

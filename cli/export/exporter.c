@@ -42,7 +42,7 @@ static void put_string(struct writing *w, uint32_t string) {
     char **quoted = vec_slot(&w->quoted, string);
     if (!*quoted) {
         struct buf text = {0};
-        put_text(&text, string != 0 ? trace_text(w->fold->trace, string) : str_of(""));
+        put_text(&text, string != 0 ? tally_text(w->fold->tally, string) : str_of(""));
         *quoted = buf_detach(&text);
     }
     buf_puts(w->out, *quoted);
@@ -156,7 +156,7 @@ static void put_keys(struct writing *w, const struct site *site, const struct co
                      bit_set keys) {
     while (keys != 0) {
         enum key key = set_take(&keys);
-        uint32_t value = key_value(w->fold->keys, key, site, context);
+        uint32_t value = key_value(w->fold->grouper.keys, key, site, context);
         if (value == 0 || (key == KEY_NAME && value == site->op))
             continue;
         buf_puts(w->out, ",\"");
@@ -166,8 +166,9 @@ static void put_keys(struct writing *w, const struct site *site, const struct co
     }
 }
 
-static void put_marks(struct writing *w, const struct site *site) {
-    buf_puts(w->out, site->marks_run ? ",\"" EXPORT_MARKS_RUN "\":true" : "");
+static void put_marks(struct writing *w, const struct span *span) {
+    const struct site *site = span_site(w->fold->trace, span);
+    buf_puts(w->out, w->fold->walk->runs.marks[span->site] ? ",\"" EXPORT_MARKS_RUN "\":true" : "");
     buf_puts(w->out, site->annotates ? ",\"" EXPORT_ANNOTATES "\":true" : "");
     buf_puts(w->out, site->phase == PHASE_BACKWARD ? ",\"" EXPORT_BEGINS_BACKWARD "\":true" : "");
     buf_puts(w->out, w->track->nests ? ",\"" EXPORT_NESTS "\":true" : "");
@@ -220,7 +221,7 @@ static void put_span(struct writing *w, const struct slice *slice, size_t index)
     }
     buf_printf(w->out, ",\"args\":{\"" EXPORT_SCOPE "\":\"%s\"", scope_names[site->scope]);
     put_keys(w, site, &slice->contexts[index], keys_to_write(w, site, lane));
-    put_marks(w, site);
+    put_marks(w, span);
     put_numbers(w, span, launch);
     buf_puts(w->out, "}}");
     if (site->scope == SCOPE_DEVICE && is_a_launch(launch))
@@ -233,7 +234,7 @@ static void flush(struct exporter *exporter) {
 }
 
 static void begin(void *state, const struct fold *fold) {
-    struct exporter *exporter = fold->query->settings_of_analysis;
+    struct exporter *exporter = ((struct writing *)state)->exporter;
     *(struct writing *)state =
         (struct writing){exporter, &exporter->pending, fold,
                          .launches = mem_alloc(fold->walk->callers.count, sizeof(struct address))};
@@ -271,7 +272,7 @@ const struct analysis export_analysis = {
     .keys = WRITTEN_KEYS,
     .context = BIT(CONTEXT_LAUNCH),
     .numbers = NUMBERS_OF_BYTES,
-    .keeps_spans = true,
+    .settings_size = sizeof(struct exporter *),
     .state_size = sizeof(struct writing),
     .begin = begin,
     .slice = add_slice,

@@ -4,8 +4,7 @@
 #include "cli/output.h"
 #include "stats/analysis.h"
 
-/* Zero it and set `output`. It is the query's `settings_of_analysis`, and takes one trace at a
- * time. */
+/* Zero it and set `output`. It takes one trace at a time. */
 struct exporter {
     struct output *output;
     struct buf pending;
@@ -15,6 +14,7 @@ struct exporter {
     uint64_t earlier_launches, arrows;
 };
 
+/* Its one setting is a pointer to the exporter. */
 extern const struct analysis export_analysis;
 
 /* Ends the document. */

@@ -6,12 +6,12 @@
 #include <unistd.h>
 
 #include "base/utf8.h"
-#include "cli/inputs/progress.h"
-#include "cli/inputs/threads.h"
 #include "cli/make_report/text.h"
 #include "cli/options/settings.h"
 #include "cli/output.h"
+#include "cli/progress.h"
 #include "formats/terminal.h"
+#include "inputs/threads.h"
 
 enum { SUPPORTED = 256, REPORTING, SORT };
 

@@ -135,9 +135,9 @@ bool config_load(struct configuration *config, const char *path, struct choices 
     return !failed(err) || error_locate(err, "%s", path);
 }
 
-bool config_apply(const struct configuration *config, struct query *query,
-                  struct read_options *reading, json_t *recorded, struct error *err) {
-    query->renames = &config->renames;
+bool config_apply(struct configuration *config, struct query *query, struct read_options *reading,
+                  json_t *recorded, struct error *err) {
+    reading->renames = &config->renames;
     vec_each (rule, &config->renames)
         tree_append_to(recorded, SAVED_RENAME,
                        json_pack("{ss ss}", "match", regex_pattern(rule->match), "to", rule->to));

@@ -23,7 +23,7 @@ bool config_load(struct configuration *config, const char *path, struct choices 
 
 /* Lends the configuration's rules to the query and the readers, and adds them to what a report
  * records. */
-bool config_apply(const struct configuration *config, struct query *query,
-                  struct read_options *reading, json_t *recorded, struct error *err);
+bool config_apply(struct configuration *config, struct query *query, struct read_options *reading,
+                  json_t *recorded, struct error *err);
 
 void config_free(struct configuration *config);

@@ -20,28 +20,6 @@ static bool parse_limit(struct budget *budget, const char *text, struct error *e
     return is_valid;
 }
 
-static bool read_conditions(struct yaml_tree *tree, const yaml_node_t *node,
-                            struct budget *budget) {
-    if (node->type != YAML_MAPPING_NODE)
-        return yaml_fail(tree, node,
-                         "'where' takes keys with their patterns, such as {node: '^encoder'}");
-    for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
-         pair < node->data.mapping.pairs.top; pair++) {
-        const yaml_node_t *key = yaml_document_get_node(&tree->document, pair->key);
-        const char *name = yaml_text(tree, key);
-        if (!name)
-            return false;
-        if (!key_check_name(str_of(name), tree->err))
-            return yaml_locate(tree, key);
-        struct regex *pattern =
-            yaml_regex(tree, yaml_document_get_node(&tree->document, pair->value));
-        if (!pattern)
-            return false;
-        vec_push(&budget->where, (struct budget_condition){name, pattern});
-    }
-    return true;
-}
-
 static bool read_limit(struct yaml_tree *tree, const yaml_node_t *node, const yaml_node_t **values,
                        struct budget *budget) {
     const char *max = values[MAX] ? yaml_text(tree, values[MAX]) : "";
@@ -77,7 +55,7 @@ bool config_read_budget(struct yaml_tree *tree, const yaml_node_t *node, budget_
         return false;
     if (values[SCOPE] && !read_scopes(tree, values[SCOPE], budget))
         return false;
-    if (values[WHERE] && !read_conditions(tree, values[WHERE], budget))
+    if (values[WHERE] && !yaml_conditions(tree, values[WHERE], &budget->where, NULL))
         return false;
     if (values[OP])
         budget->op = yaml_regex(tree, values[OP]);

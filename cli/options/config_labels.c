@@ -3,7 +3,7 @@
 #include "trace/keys.h"
 
 /* Labels are given before spans are nested, and decide how they are. */
-static bool check_key(const char *name, struct error *err) {
+static bool check_key(const char *name, const condition_list *earlier, struct error *err) {
     static const bit_set found_later = BIT(KEY_RUN) | BIT(KEY_LAUNCHER) | BIT(KEY_MODULE) |
                                        BIT(KEY_PHASE) | BIT(KEY_KIND) | BIT(KEY_PARENT) |
                                        BIT(KEY_PATH) | BIT(KEY_STACK);
@@ -11,34 +11,10 @@ static bool check_key(const char *name, struct error *err) {
     if (request_find_key(&(struct request){0}, str_of(name), &key) && set_has(found_later, key))
         return error_set(err, "the key '%s' follows from the labels, so a label cannot use it",
                          name);
-    return key_check_name(str_of(name), err);
-}
-
-static bool read_condition(struct yaml_tree *tree, const yaml_node_pair_t *pair,
-                           struct label_rule *rule) {
-    const yaml_node_t *key = yaml_document_get_node(&tree->document, pair->key);
-    const char *name = yaml_text(tree, key);
-    if (!name)
-        return false;
-    if (!check_key(name, tree->err))
-        return yaml_locate(tree, key);
-    vec_each (earlier, &rule->where)
-        if (strcmp(earlier->key_name, name) == 0)
-            return yaml_fail(tree, key, "'%s' is given twice", name);
-    struct regex *pattern = yaml_regex(tree, yaml_document_get_node(&tree->document, pair->value));
-    if (pattern)
-        vec_push(&rule->where, (struct label_condition){str_copy(str_of(name)), pattern});
-    return pattern != NULL;
-}
-
-static bool read_where(struct yaml_tree *tree, const yaml_node_t *node, struct label_rule *rule) {
-    if (node->type == YAML_MAPPING_NODE)
-        for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
-             pair < node->data.mapping.pairs.top; pair++)
-            if (!read_condition(tree, pair, rule))
-                return false;
-    return rule->where.len > 0 ||
-           yaml_fail(tree, node, "where needs keys with patterns, such as {process_name: '^NPU'}");
+    vec_each (condition, earlier)
+        if (strcmp(condition->key_name, name) == 0)
+            return error_set(err, "'%s' is given twice", name);
+    return true;
 }
 
 /* Leaves `*index` alone if there is no node. */
@@ -70,7 +46,11 @@ bool config_read_label(struct yaml_tree *tree, const yaml_node_t *node, label_ru
                                         .has_kind = values[KIND] != NULL,
                                         .scope = (enum scope)scope,
                                         .kind = (enum kind)kind});
-    return read_where(tree, values[WHERE], &vec_last(rules));
+    condition_list *where = &vec_last(rules).where;
+    return yaml_conditions(tree, values[WHERE], where, check_key) &&
+           (where->len > 0 ||
+            yaml_fail(tree, values[WHERE],
+                      "where needs keys with patterns, such as {process_name: '^NPU'}"));
 }
 
 json_t *config_record_label(const struct label_rule *rule) {

@@ -30,7 +30,7 @@ static struct regex *any_of(const struct choices *choices, enum option_id option
     return pattern;
 }
 
-static void add_filter(struct query *query, struct filter filter) {
+static void add_filter(struct query *query, struct condition filter) {
     if (filter.pattern)
         vec_push(&query->filters, filter);
 }
@@ -40,22 +40,23 @@ static bool add_condition(struct query *query, const char *text, struct error *e
     enum key key;
     if (!request_add_key(&query->request, name, &key, err))
         return error_locate(err, "--where");
-    add_filter(query, (struct filter){key, regex_compile(pattern.at, err)});
+    add_filter(query, (struct condition){.pattern = regex_compile(pattern.at, err), key});
     return true;
 }
 
 bool resolve_selection(struct query *query, const struct choices *choices, struct error *err) {
     if (!resolve_keys(query, chosen_text(choices, OPT_BY, choices->command->default_by), err))
         return false;
-    add_filter(query, (struct filter){KEY_OP, any_of(choices, OPT_FOCUS, err)});
+    add_filter(query, (struct condition){.pattern = any_of(choices, OPT_FOCUS, err), KEY_OP});
     query->under = any_of(choices, OPT_UNDER, err);
     query->run_marker = any_of(choices, OPT_RUN_MARKER, err);
     query->warmup = chosen_count(choices, OPT_WARMUP, 0);
     vec_each (choice, &choices->given) {
         switch (choice->option) {
         case OPT_EXCLUDE:
-            add_filter(query,
-                       (struct filter){KEY_OP, regex_compile(choice->text, err), .excludes = true});
+            add_filter(query, (struct condition){.pattern = regex_compile(choice->text, err),
+                                                 KEY_OP,
+                                                 .excludes = true});
             break;
         case OPT_WHERE: add_condition(query, choice->text, err); break;
         case OPT_SCOPE: query->scopes |= choice->value.set; break;

@@ -3,10 +3,10 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "cli/inputs/threads.h"
 #include "cli/options/arguments.h"
 #include "cli/options/selection.h"
 #include "cli/saving/compressor.h"
+#include "inputs/threads.h"
 
 struct read_tuning usual_tuning(void) {
     return (struct read_tuning){.threads = usual_threads()};
@@ -112,7 +112,7 @@ static bool resolve_view(struct settings *s, struct error *err) {
     s->view = (struct view){
         .column_set = choices->command->columns,
         .for_people = s->format->for_people,
-        .nested = s->format->nests_rows,
+        .nesting = s->format->nests_rows ? ROWS_BY_KEY : ROWS_FLAT,
         .has_fixed_columns = s->format->has_fixed_columns,
         .reverse = chosen(choices, OPT_REVERSE),
         .min_percent = chosen_real(choices, OPT_MIN_PERCENT, 0),
@@ -127,11 +127,8 @@ static bool resolve_view(struct settings *s, struct error *err) {
 static void resolve_per_run(struct settings *s) {
     size_t index;
     struct str name = str_of(chosen_text(&s->choices, OPT_PER_RUN, ""));
-    if (!names_find(NAMES_OF_ROWS(run_combiners, UP_TO_NULL), name, &index))
-        return;
-    s->per_run = &run_combiners[index];
-
-    row_runs_prepare_query(&s->query);
+    if (names_find(NAMES_OF_ROWS(run_combiners, UP_TO_NULL), name, &index))
+        s->per_run = &run_combiners[index];
 }
 
 static bool resolve_reading(struct settings *s, struct error *err) {

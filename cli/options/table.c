@@ -51,7 +51,7 @@ const struct cli_option cli_options[OPT_COUNT] = {
 
     [OPT_UNIT] = {'u', "unit", "s|ms|us|ns", "the unit of times, except in JSON",
         OPTIONS_UNIT, &unit_value},
-    [OPT_FORMAT] = {0, "format", "NAME", "text, csv, json, markdown, folded or html",
+    [OPT_FORMAT] = {0, "format", "NAME", NULL,
         OPTIONS_FORMAT, &format_value},
     [OPT_OUTPUT] = {'o', "output", "FILE", "write to FILE, in the format of its extension",
         OPTIONS_COMMON, &file_value},

@@ -48,7 +48,7 @@ struct cli_option {
     char letter; /* may be 0 */
     const char *name;
     const char *synopsis; /* of its value */
-    const char *help;
+    const char *help;     /* NULL to list the output formats */
     enum option_group group;
     const struct value_type *type; /* NULL for a flag */
     bool may_lack_value;

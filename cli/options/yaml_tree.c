@@ -1,5 +1,7 @@
 #include "cli/options/yaml_tree.h"
 
+#include "trace/keys.h"
+
 static size_t line_at(struct str text, size_t offset) {
     size_t line = 1;
     for (size_t i = 0; i < MIN(offset, text.len); i++)
@@ -134,4 +136,28 @@ struct regex *yaml_regex(struct yaml_tree *tree, const yaml_node_t *node) {
     if (text && !pattern)
         yaml_locate(tree, node);
     return pattern;
+}
+
+bool yaml_conditions(struct yaml_tree *tree, const yaml_node_t *node, condition_list *conditions,
+                     bool (*check_key)(const char *name, const condition_list *earlier,
+                                       struct error *err)) {
+    if (node->type != YAML_MAPPING_NODE)
+        return yaml_fail(tree, node, "where needs keys with patterns, such as {node: '^encoder'}");
+    for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
+         pair < node->data.mapping.pairs.top; pair++) {
+        const yaml_node_t *key = yaml_document_get_node(&tree->document, pair->key);
+        const char *name = yaml_text(tree, key);
+        if (!name)
+            return false;
+        if (!key_check_name(str_of(name), tree->err))
+            return yaml_locate(tree, key);
+        if (check_key && !check_key(name, conditions, tree->err))
+            return yaml_locate(tree, key);
+        struct regex *pattern =
+            yaml_regex(tree, yaml_document_get_node(&tree->document, pair->value));
+        if (!pattern)
+            return false;
+        vec_push(conditions, (struct condition){name, pattern});
+    }
+    return true;
 }

@@ -4,6 +4,7 @@
 #include <yaml.h>
 
 #include "base/regex.h"
+#include "trace/condition.h"
 
 struct yaml_tree {
     yaml_document_t document;
@@ -24,6 +25,10 @@ const char *yaml_text(struct yaml_tree *tree, const yaml_node_t *node);
 /* The same as a compiled pattern, which the caller frees. */
 struct regex *yaml_regex(struct yaml_tree *tree, const yaml_node_t *node);
 
+/* Adds a mapping of keys to patterns. `check_key`, unless NULL, may refuse a key. */
+bool yaml_conditions(struct yaml_tree *tree, const yaml_node_t *node, condition_list *conditions,
+                     bool (*check_key)(const char *name, const condition_list *earlier,
+                                       struct error *err));
 /* A key with nothing after it. */
 bool yaml_is_empty(const yaml_node_t *node);
 

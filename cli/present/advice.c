@@ -53,13 +53,26 @@ const char *advice_on_key(enum key key, const struct tally *tally) {
         return "profile with record_shapes=True, and print key_averages(group_by_input_shape=True)";
     if (set_has(LAUNCH_KEYS, key) && origin_fact(tally->origins.at, NO_KERNELS_FACT))
         return "kernels were launched but not timed; `opstat info` says what may be the cause";
-    vec_each (sums, &tally->sums)
+    vec_each (sums, &tally->groups.at[MAIN_SELECTION].sums)
         if (sums->has_summaries)
             return "a table or saved report has only the keys that it was made with";
     for (size_t i = 0; i < ARRAY_LEN(advice); i++)
         if (set_has(advice[i].keys, key) && (!advice[i].format || str_is(format, advice[i].format)))
             return advice[i].text;
     return "`opstat info` lists the keys that a file has";
+}
+
+const char *advice_on_column(const struct column *column, const struct tally *tally) {
+    if (tally->origins.at->saved.report)
+        return "a saved report has only the columns that it was made with";
+    if (column->needs == NEEDS_SHAPES)
+        return "it needs shapes: record_shapes=True in PyTorch, or --profile-ir-with-sig in "
+               "onnx-mlir";
+    if (column->needs == NEEDS_DEVICES)
+        return "it needs a trace with both host and device spans, such as PyTorch's with the CPU "
+               "and CUDA activities";
+    return "it needs shapes on the host, and on a device a copy, a memset or a collective that "
+           "states its size";
 }
 
 static const struct regex *focus_of(const struct query *query) {

@@ -2,28 +2,31 @@
 
 #include "cli/present/page/cautions.h"
 #include "cli/present/page/command_line.h"
-#include "cli/present/page/findings.h"
 #include "cli/present/page/flame_chart.h"
 #include "cli/present/page/gpu_charts.h"
+#include "cli/present/page/highlights.h"
 #include "cli/present/page/run_chart.h"
 
-void charts_prepare_query(const struct format *format, struct query *query) {
-    if (format->needs_stacks)
-        query_add_analysis(query, &call_tree_analysis);
-    if (format->shows_charts)
-        query_add_analysis(query, &stack_tree_analysis);
+void charts_prepare_query(const struct format *format, struct query *query, enum key key) {
+    if (format->needs_stacks || format->shows_charts)
+        call_tree_select(query, format->needs_stacks ? key : KEY_STACK);
 }
 
 static void present_stacks(struct document *document, const struct report *report) {
-    const struct call_tree *tree = tally_finding(report->tally, &call_tree_analysis);
-    document->paths = &tree->paths;
-    document->op_names = &report->tally->strings;
-    for (size_t i = 0; i < report->scopes.len; i++)
-        for (uint32_t path = 1; path <= paths_count(&tree->paths); path++) {
-            int64_t self = tree->times.at[path].self[report->scopes.at[i].scope];
-            if (self != 0)
-                vec_push(&document->sections.at[i].stacks, (struct stack){path, self});
-        }
+    const struct tally *tally = report->tally;
+    document->paths = &tally->paths;
+    document->op_names = &tally->strings;
+    for (size_t i = 0; i < report->scopes.len; i++) {
+        struct call_tree tree =
+            call_tree_of(tally, call_tree_groups(tally, report->query), report->scopes.at[i].scope);
+        if (report->view->depth > 0)
+            call_tree_limit_depth(&tree, report->view->depth);
+        for (uint32_t node = 1; node < tree.nodes.len; node++)
+            if (tree.nodes.at[node].self != 0)
+                vec_push(&document->sections.at[i].stacks,
+                         (struct stack){node, tree.nodes.at[node].self});
+        vec_free(&tree.nodes);
+    }
 }
 
 void present_charts(struct document *document, const struct settings *settings,
@@ -35,7 +38,7 @@ void present_charts(struct document *document, const struct settings *settings,
     document->page.has_tabs = true;
     present_saved_filters(document, &report->tally->origins);
     present_runs(document, report, diff);
-    present_findings(document, report, diff);
+    present_highlights(document, report, diff);
     for (size_t i = 0; i < report->scopes.len; i++)
         present_flames(document, &document->sections.at[i], settings, report,
                        report->scopes.at[i].scope, diff);
@@ -43,8 +46,8 @@ void present_charts(struct document *document, const struct settings *settings,
 
 void present_device_charts(struct document *document, const struct settings *settings,
                            struct tally *tally) {
-    const struct gpu_times *times = tally_finding(tally, &whole_gpu_analysis);
-    if (settings->format->shows_charts && times && gpu_times_fit(times))
+    const struct gpu_times *times = tally_state(tally, &gpu_analysis);
+    if (settings->format->shows_charts && times)
         present_gpu_charts(document,
                            &(struct gpu_source){tally, times, settings->per_run, &document->arena},
                            true);

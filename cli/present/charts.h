@@ -2,11 +2,11 @@
 #pragma once
 
 #include "cli/options/settings.h"
-#include "stats/report/diff.h"
+#include "stats/compare/diff.h"
 #include "stats/report/gpu.h"
 
-/* Adds the analyses that the format's charts come from. */
-void charts_prepare_query(const struct format *format, struct query *query);
+/* Adds the selection that the format's stacks or charts come from. Folded stacks follow `key`. */
+void charts_prepare_query(const struct format *format, struct query *query, enum key key);
 
 /* Fills in what the format needs, for a document that has a section for each of the report's
  * scopes. `diff` is NULL unless the report is one's. */

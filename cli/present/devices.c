@@ -3,16 +3,13 @@
 #include "formats/numbers.h"
 
 void devices_prepare_query(struct query *query, bool wants_causes) {
-    if (!query_has_scope(query, SCOPE_DEVICE))
+    if (!scopes_allow(query->scopes, SCOPE_DEVICE))
         return;
-    bool needs_whole = wants_causes || query_selects_runs(query);
-    query_add_analysis(query, needs_whole ? &whole_gpu_analysis : &gpu_shares_analysis);
+    gpu_add(query, false, wants_causes || query_selects_runs(query));
 }
 
 const char *describe_shares(struct document *document, const struct tally *tally) {
-    const struct gpu_times *times = tally_finding(tally, &whole_gpu_analysis);
-    if (!times)
-        times = tally_finding(tally, &gpu_shares_analysis);
+    const struct gpu_times *times = tally_state(tally, &gpu_analysis);
     double sum[GPU_TIME_COUNT] = {0};
     for (size_t i = 0; times && i < times->windows.len; i++)
         for (enum gpu_time which = 0; which < GPU_TIME_COUNT; which++)
@@ -55,7 +52,7 @@ void fill_waits(struct table *table, const struct gpu_source *source, bool for_p
                         .sort = wait_columns.all, .top = top};
     listed_list rows = gpu_wait_rows(source);
     *table = (struct table){scope_names[SCOPE_HOST], .usual_time = listed_most(&rows, WAIT_TIME)};
-    listing_fill(table, &(struct listing){source->tally, &by_op, &view, source->arena}, &rows);
+    listing_fill(table, (struct row_source){source->tally, &by_op, &view, source->arena}, &rows);
     static const struct label no_op = {.remark = "in no op: Python, or code that is not traced"};
     vec_each (row, &table->rows)
         if (!row->labels->value.at)

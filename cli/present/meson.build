@@ -5,9 +5,7 @@ sources += files(
   'inputs.c',
   'notices.c',
   'sections.c',
-  'setups.c',
   'shortfalls.c',
-  'sides.c',
   'verdicts.c',
 )
 

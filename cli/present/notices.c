@@ -2,7 +2,7 @@
 
 #include "formats/numbers.h"
 #include "stats/analyses/autograd_wait.h"
-#include "stats/samples.h"
+#include "stats/series.h"
 
 static void add_hidden_scopes(struct buf *text, const struct report *report) {
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
@@ -23,7 +23,7 @@ static double first_run_ratio(const struct origin *origin) {
         return 0;
     VEC(int64_t) lengths = {0};
     vec_append(&lengths, origin->run_lengths.at, origin->run_lengths.len);
-    double median = samples_median(lengths.at, lengths.len);
+    double median = values_median(lengths.at, lengths.len);
     vec_free(&lengths);
     return median > 0 ? (double)origin->run_lengths.at[0] / median : 0;
 }
@@ -64,8 +64,7 @@ static uint32_t top_op(const struct report *report, double *self) {
 }
 
 static void add_autograd_wait(struct buf *text, const struct report *report) {
-    bool is_by_op = !report->query->is_ungrouped && report->query->by.at[0] == KEY_OP;
-    if (!is_by_op || !set_has(report->shown_scopes, SCOPE_HOST) ||
+    if (report->query->by.at[0] != KEY_OP || !set_has(report->shown_scopes, SCOPE_HOST) ||
         !autograd_has_waits(report->tally))
         return;
     double self = 0;

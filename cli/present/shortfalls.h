@@ -1,4 +1,4 @@
-/* Where the inputs fall short of the question, as warnings or, for a gate, as an error. */
+/* Where the inputs fall short of the question, as warnings. */
 #pragma once
 
 #include "stats/report/report.h"
@@ -11,6 +11,3 @@ void collect_warnings(struct warnings *warnings, const struct report *report);
 void collect_input_warnings(struct warnings *warnings, const struct report *report,
                             bool keys_are_chosen);
 void warn_of_no_spans(struct warnings *warnings, const struct report *report);
-
-/* Fails if part of it is known to be missing. The error calls it `name`. */
-bool check_fit_for_gate(const struct tally *tally, const char *name, struct error *err);

@@ -39,12 +39,13 @@ void present_wall_time(struct document *document, const struct diff *diff) {
 
 /* The gate */
 
-static struct label label_of(const struct diff *diff, uint32_t group, size_t position) {
+static struct label label_of(struct document *document, const struct diff *diff, uint32_t group,
+                             size_t position) {
     return tally_label(&diff->tally, diff->report.query->by.at[position],
-                       tally_keys(&diff->tally, group)[position]);
+                       tally_keys(&diff->tally, group)[position], &document->arena);
 }
 
-static void add_failure(struct buf *text, const struct diff *diff,
+static void add_failure(struct document *document, struct buf *text, const struct diff *diff,
                         const struct gate_failure *failure) {
     const struct comparison *c = failure->comparison;
     buf_printf(text, "%s, ", scope_names[failure->scope]);
@@ -59,19 +60,21 @@ static void add_failure(struct buf *text, const struct diff *diff,
         return;
     }
     for (size_t i = 0; i < diff->report.query->by.len; i++) {
-        struct label label = label_of(diff, failure->group, i);
+        struct label label = label_of(document, diff, failure->group, i);
         buf_puts(text, i > 0 ? " / " : "");
         add_label(text, &label);
     }
 }
 
 /* A row as in its table, with all the usual columns. The table's sum has no keys. */
-static json_t *failure_to_json(const struct diff *diff, const struct gate_failure *failure) {
+static json_t *failure_to_json(struct document *document, const struct diff *diff,
+                               const struct gate_failure *failure) {
     json_t *object =
         json_pack("{ss sb}", "scope", scope_names[failure->scope], "is_sum", failure->group == 0);
-    for (size_t i = 0; failure->group != 0 && i < diff->report.blank.keys.len; i++)
-        set_key_field(object, &diff->report.blank.keys.at[i],
-                      label_of(diff, failure->group, i).value);
+    for (size_t i = 0; failure->group != 0 && i < diff->report.blank.keys.len; i++) {
+        struct label label = label_of(document, diff, failure->group, i);
+        set_key_field(object, &diff->report.blank.keys.at[i], &label);
+    }
     struct figures figures = {failure->sums, .comparison = failure->comparison};
     for (const struct column *column = diff->report.view->column_set->all; column->get; column++)
         if (column->showing != SHOW_ON_REQUEST)
@@ -88,9 +91,9 @@ static void present_gate(struct document *document, const struct diff *diff, dou
     struct buf text = {0};
     json_t *rows = json_array();
     vec_each (failure, &failures) {
-        add_failure(&text, diff, failure);
+        add_failure(document, &text, diff, failure);
         vec_push(&outcome->reasons, document_keep(document, &text));
-        json_array_append_new(rows, failure_to_json(diff, failure));
+        json_array_append_new(rows, failure_to_json(document, diff, failure));
     }
     document->tail = json_pack("{s {sb so so}}", "gate", "passed", passed, "failures",
                                texts_to_json(&outcome->reasons), "failed_rows", rows);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/options/settings.h"
-#include "stats/report/diff.h"
+#include "stats/compare/diff.h"
 
 /* Adds a heading, if both sides know how long their runs took. */
 void present_wall_time(struct document *document, const struct diff *diff);

@@ -12,12 +12,6 @@ struct compressor {
     uint8_t gzip_tables[ISAL_DEF_LVL1_DEFAULT];
 };
 
-enum compression compression_take_extension(struct str *path) {
-    if (str_strip_suffix(path, ".gz"))
-        return COMPRESSION_GZIP;
-    return str_strip_suffix(path, ".zst") ? COMPRESSION_ZSTD : COMPRESSION_NONE;
-}
-
 struct compressor *compressor_new(enum compression compression) {
     if (compression == COMPRESSION_NONE)
         return NULL;

@@ -2,11 +2,7 @@
 #pragma once
 
 #include "base/buf.h"
-
-enum compression { COMPRESSION_NONE, COMPRESSION_GZIP, COMPRESSION_ZSTD };
-
-/* Takes a .gz or .zst off the end of `path`. */
-enum compression compression_take_extension(struct str *path);
+#include "base/compression.h"
 
 /* NULL for none. */
 struct compressor *compressor_new(enum compression compression);

@@ -1,7 +1,7 @@
 // Upright bars with an axis, in groups that are named below them.
 import { readout } from "./detail.js";
 import { chartCard, element, KeyboardGroup, keysAlong, percent } from "./dom.js";
-import { Sheet } from "./sheet.js";
+import { FlatTable } from "./flat_table.js";
 
 const MAX_NUMBERED = 12;
 
@@ -36,16 +36,16 @@ function namesUnder(groups, count) {
 }
 
 export function barsCard(chart) {
-  const sheet = new Sheet(chart.sheet);
-  const [heights, numbers, groupNames, ...remarks] = sheet.columns;
+  const flat = new FlatTable(chart.flat);
+  const [heights, numbers, groupNames, ...remarks] = flat.columns;
   const groups = groupsOf(groupNames.texts);
   const top = Math.max(...chart.lines.map((line) => line.height));
   const figures = (bar) => [heights, ...remarks].map(({ texts }) => texts[bar]).filter(Boolean).join(", ");
-  const bars = sheet.names.map((name, bar) => {
+  const bars = flat.names.map((name, bar) => {
     const fill = element("i");
     fill.style.height = percent(heights.values[bar] / top);
     const ariaLabel = `${name}: ${figures(bar)}`;
-    return element("div", { className: `bar ${sheet.tones[bar]}`, role: "img", tabIndex: -1, ariaLabel }, fill);
+    return element("div", { className: `bar ${flat.tones[bar]}`, role: "img", tabIndex: -1, ariaLabel }, fill);
   });
   const lines = chart.lines.map((line) => lineAcross(line, top, bars.length));
   const plot = element("div", { className: "plot", role: "group", ariaLabel: chart.title }, ...lines, ...bars);
@@ -55,7 +55,7 @@ export function barsCard(chart) {
     element("div", { className: "numbers" }, element("b", {}, numbers.title), ...numbersUnder(numbers.texts, groups)),
     element("div", { className: "groups" }, ...namesUnder(groups, bars.length)));
   axes.style.setProperty("--count", bars.length);
-  const { line, show } = readout(plot, bars, (bar) => [`${sheet.names[bar]}: `, element("b", {}, figures(bar))]);
+  const { line, show } = readout(plot, bars, (bar) => [`${flat.names[bar]}: `, element("b", {}, figures(bar))]);
   show(bars[heights.values.indexOf(Math.max(...heights.values))]);
   return chartCard(chart, axes, line);
 }

@@ -17,17 +17,17 @@ export function copyButton(source, label) {
   return copy;
 }
 
-export function figuresOf(sheet, row, columns = sheet.columns) {
+export function figuresOf(flat, row, columns = flat.columns) {
   const known = columns.filter(({ texts }) => !["", "-"].includes(texts[row]));
   const pairs = known.map(({ title, help, texts }) =>
     element("div", { title: help }, element("dt", {}, title), element("dd", {}, texts[row])));
   return element("dl", { className: "figures" }, ...pairs);
 }
 
-export function detailOf(sheet, row) {
-  const name = element("code", { className: "whole-name" }, sheet.names[row]);
+export function detailOf(flat, row) {
+  const name = element("code", { className: "whole-name" }, flat.names[row]);
   const top = element("div", { className: "with-copy" }, name, copyButton(name, "Copy name"));
-  return element("div", { className: "detail" }, top, figuresOf(sheet, row));
+  return element("div", { className: "detail" }, top, figuresOf(flat, row));
 }
 
 // A line under a chart that tells of the item in focus or under the pointer.

@@ -2,7 +2,7 @@
 import { detailOf } from "./detail.js";
 import { arrange, button, chartCard, element, KeyboardGroup, percent } from "./dom.js";
 import { matchesInWords } from "./search.js";
-import { Sheet } from "./sheet.js";
+import { FlatTable } from "./flat_table.js";
 
 const ROOT = 0;
 const NARROWEST = 0.001; // of the graph's width
@@ -22,9 +22,9 @@ function colourByChange(change) {
 
 export class FlameView {
   constructor(chart) {
-    this.sheet = new Sheet(chart.sheet);
-    this.widths = this.sheet.columns[0].values;
-    this.changes = this.sheet.columns.find((column) => column.isChange)?.values;
+    this.flat = new FlatTable(chart.flat);
+    this.widths = this.flat.columns[0].values;
+    this.changes = this.flat.columns.find((column) => column.isChange)?.values;
     this.boxes = new Map(); // by frame
     this.found = null;
 
@@ -43,14 +43,14 @@ export class FlameView {
   }
 
   colourOf(frame) {
-    const tone = this.sheet.tones[frame];
+    const tone = this.flat.tones[frame];
     if (tone === "muted") return { hue: 0, strength: 0 };
     if (this.changes) return colourByChange(tone === "bad" ? Infinity : this.changes[frame]);
-    return frame === ROOT ? { hue: 215, strength: 10 } : colourByName(this.sheet.names[frame]);
+    return frame === ROOT ? { hue: 215, strength: 10 } : colourByName(this.flat.names[frame]);
   }
 
   makeBox(frame) {
-    const { names, columns, depths } = this.sheet;
+    const { names, columns, depths } = this.flat;
     const title = `${names[frame]}\n${columns[0].texts[frame]}`;
     const box = element("div", { className: "frame", role: "button", tabIndex: -1, title, frame }, names[frame]);
     const { hue, strength } = this.colourOf(frame);
@@ -60,12 +60,12 @@ export class FlameView {
 
   // The frames in view. One that a search found is there however narrow it is, unless another marks its place.
   layOut() {
-    const { sheet, widths, zoom, found } = this;
-    const places = sheet.ancestors(zoom).map((frame) => ({ frame, left: 0, width: 1 }));
+    const { flat, widths, zoom, found } = this;
+    const places = flat.ancestors(zoom).map((frame) => ({ frame, left: 0, width: 1 }));
     const nextLeft = []; // by depth
     const markedUpTo = []; // likewise
-    for (let frame = zoom; frame < sheet.ends[zoom]; frame++) {
-      const depth = sheet.depths[frame];
+    for (let frame = zoom; frame < flat.ends[zoom]; frame++) {
+      const depth = flat.depths[frame];
       const left = nextLeft[depth] ?? 0;
       const width = widths[frame] / widths[zoom];
       nextLeft[depth] = left + width;
@@ -87,7 +87,7 @@ export class FlameView {
       box.classList.toggle("above", frame < this.zoom);
       box.classList.toggle("match", Boolean(this.found && this.found.isMatch[frame]));
       boxes.set(frame, box);
-      deepest = Math.max(deepest, this.sheet.depths[frame]);
+      deepest = Math.max(deepest, this.flat.depths[frame]);
     }
     this.boxes = boxes;
     this.graph.style.setProperty("--levels", deepest + 1);
@@ -109,19 +109,19 @@ export class FlameView {
   }
 
   showDetail(box) {
-    this.dock.replaceChildren(detailOf(this.sheet, box.frame));
+    this.dock.replaceChildren(detailOf(this.flat, box.frame));
     box.scrollIntoView({ block: "nearest" }); // its margin keeps it clear of the details
   }
 
   search(query) {
-    this.found = query.isEmpty ? null : query.find(this.sheet);
+    this.found = query.isEmpty ? null : query.find(this.flat);
     this.matches.textContent = this.found ? matchesInWords(this.found.count, "frame") : "";
     this.graph.classList.toggle("searched", !query.isEmpty);
     this.showFrames();
   }
 
   keys() {
-    const { depths, parents } = this.sheet;
+    const { depths, parents } = this.flat;
     const boxes = () => [...this.boxes.values()];
     const beside = (by) => (box) => {
       const level = boxes().filter(({ frame }) => depths[frame] === depths[box.frame]);
@@ -130,7 +130,7 @@ export class FlameView {
     return {
       ArrowLeft: beside(-1),
       ArrowRight: beside(1),
-      ArrowUp: (box) => this.sheet.ancestors(box.frame).map((frame) => this.boxes.get(frame)).findLast(Boolean),
+      ArrowUp: (box) => this.flat.ancestors(box.frame).map((frame) => this.boxes.get(frame)).findLast(Boolean),
       ArrowDown: (box) => boxes().find(({ frame }) => parents[frame] === box.frame),
       Enter: (box) => this.zoomTo(box.frame),
       " ": (box) => this.zoomTo(box.frame),

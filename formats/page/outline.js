@@ -1,19 +1,19 @@
-// Which rows of a sheet a reader has in view, and in what order. It knows nothing of elements.
-import { NO_ROW } from "./sheet.js";
+// Which rows of a table a reader has in view, and in what order. It knows nothing of elements.
+import { NO_ROW } from "./flat_table.js";
 
 export const BY_NAME = "name";
 
 // For each row; null sorts last. A change counts by its size, as it does on the command line.
-function sortValues(sheet, column) {
-  const { values, ranks, texts } = column === BY_NAME ? sheet : column;
-  if (!values) return (ranks ?? texts).map((value, row) => (sheet.isNote(row) ? null : value));
+function sortValues(flat, column) {
+  const { values, ranks, texts } = column === BY_NAME ? flat : column;
+  if (!values) return (ranks ?? texts).map((value, row) => (flat.isNote(row) ? null : value));
   return column.isChange ? values.map((value) => value && Math.abs(value)) : values;
 }
 
 // How many levels can be open without showing more than `room` rows.
-function levelsThatFit(sheet, room) {
+function levelsThatFit(flat, room) {
   const counts = []; // by depth
-  for (const depth of sheet.depths) counts[depth] = (counts[depth] ?? 0) + 1;
+  for (const depth of flat.depths) counts[depth] = (counts[depth] ?? 0) + 1;
   let rows = 0;
   const firstTooFull = counts.findIndex((count) => (rows += count) > room);
   return firstTooFull < 0 ? counts.length : firstTooFull - 1;
@@ -21,10 +21,10 @@ function levelsThatFit(sheet, room) {
 
 export class Outline {
   // A tree starts with as many levels open as fit in `room` rows.
-  constructor(sheet, room) {
-    this.sheet = sheet;
-    this.openLevels = sheet.startsOpen ? levelsThatFit(sheet, room) : 0;
-    this.ownOrder = { column: sheet.columns.find((column) => column.isSorted), descending: !sheet.isReversed };
+  constructor(flat, room) {
+    this.flat = flat;
+    this.openLevels = flat.startsOpen ? levelsThatFit(flat, room) : 0;
+    this.ownOrder = { column: flat.columns.find((column) => column.isSorted), descending: !flat.isReversed };
     this.values = new Map(); // by column
     this.opened = new Map(); // by row: what the reader chose while not searching
     this.search(null);
@@ -56,7 +56,7 @@ export class Outline {
 
   isOpen(row) {
     if (this.choices.has(row)) return this.choices.get(row);
-    return this.found ? Boolean(this.found.isAbove[row]) : this.sheet.depths[row] < this.openLevels;
+    return this.found ? Boolean(this.found.isAbove[row]) : this.flat.depths[row] < this.openLevels;
   }
 
   setOpen(row, isOpen) {
@@ -65,7 +65,7 @@ export class Outline {
 
   sortRows(rows) {
     const { column, descending } = this.order;
-    if (!this.values.has(column)) this.values.set(column, sortValues(this.sheet, column));
+    if (!this.values.has(column)) this.values.set(column, sortValues(this.flat, column));
     const values = this.values.get(column);
     const sign = descending ? -1 : 1;
     return rows.sort((left, right) => {
@@ -79,22 +79,22 @@ export class Outline {
 
   childrenInView(parent) {
     if (!this.sorted.has(parent)) {
-      const rows = this.sheet.children(parent);
+      const rows = this.flat.children(parent);
       this.sorted.set(parent, this.isInOwnOrder ? rows : this.sortRows(rows));
     }
     const { found } = this;
     const rows = this.sorted.get(parent);
-    return found ? rows.filter((row) => found.isWithin[row] || found.isAbove[row] || this.sheet.isNote(row)) : rows;
+    return found ? rows.filter((row) => found.isWithin[row] || found.isAbove[row] || this.flat.isNote(row)) : rows;
   }
 
   // Those at the top, each followed by what is open below it.
   rowsInView() {
-    const rows = this.sheet.hasSum ? [0] : [];
+    const rows = this.flat.hasSum ? [0] : [];
     const waiting = [...this.childrenInView(NO_ROW)].reverse();
     while (waiting.length > 0) {
       const row = waiting.pop();
       rows.push(row);
-      if (!this.sheet.hasChildren(row) || !this.isOpen(row)) continue;
+      if (!this.flat.hasChildren(row) || !this.isOpen(row)) continue;
       const below = this.childrenInView(row);
       for (let i = below.length - 1; i >= 0; i--) waiting.push(below[i]);
     }

@@ -1,7 +1,7 @@
 // Finds rows by words. Case does not matter, nor do blanks after a comma. Each word must be in the row's own name or in
 // one above it, so "mm [4,32]" finds a shape under its op.
 import { element } from "./dom.js";
-import { NO_ROW } from "./sheet.js";
+import { NO_ROW } from "./flat_table.js";
 
 const MAX_WORDS = 30; // each takes a bit of an integer
 
@@ -23,21 +23,21 @@ export class Query {
   }
 
   // `isMatch` marks the rows found, `isAbove` those that hold one, and `isWithin` the matches with all below them.
-  find(sheet) {
+  find(flat) {
     const all = (1 << this.words.length) - 1;
-    const [isMatch, isAbove, isWithin] = [0, 1, 2].map(() => new Uint8Array(sheet.size));
-    const gathered = new Int32Array(sheet.size);
+    const [isMatch, isAbove, isWithin] = [0, 1, 2].map(() => new Uint8Array(flat.size));
+    const gathered = new Int32Array(flat.size);
     let count = 0;
-    for (let row = sheet.firstRow; row < sheet.size; row++) {
-      const parent = sheet.parents[row];
+    for (let row = flat.firstRow; row < flat.size; row++) {
+      const parent = flat.parents[row];
       const inherited = parent === NO_ROW ? 0 : gathered[parent];
-      const own = sheet.isNote(row) ? 0 : this.wordsIn(sheet.names[row]);
+      const own = flat.isNote(row) ? 0 : this.wordsIn(flat.names[row]);
       gathered[row] = inherited | own;
       isWithin[row] = gathered[row] === all;
       isMatch[row] = isWithin[row] && (inherited !== all || own === all);
       if (!isMatch[row]) continue;
       count++;
-      for (let above = parent; above !== NO_ROW && !isAbove[above]; above = sheet.parents[above]) isAbove[above] = 1;
+      for (let above = parent; above !== NO_ROW && !isAbove[above]; above = flat.parents[above]) isAbove[above] = 1;
     }
     return { count, isMatch, isAbove, isWithin };
   }

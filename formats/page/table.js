@@ -3,7 +3,7 @@ import { detailOf } from "./detail.js";
 import { arrange, button, element, isSelecting, KeyboardGroup, percent } from "./dom.js";
 import { BY_NAME, Outline } from "./outline.js";
 import { matchesInWords, Query } from "./search.js";
-import { NO_ROW, Sheet } from "./sheet.js";
+import { NO_ROW, FlatTable } from "./flat_table.js";
 
 const FIRST_ROWS = 20;
 const FIRST_ROWS_OF_WHOLE = 60; // of a tree or a list, whose last rows matter too
@@ -23,22 +23,22 @@ function meaningsOf(columns) {
 
 export class TableView {
   constructor(section) {
-    this.sheet = new Sheet(section.sheet);
-    this.outline = new Outline(this.sheet, FIRST_ROWS_OF_WHOLE);
+    this.flat = new FlatTable(section.flat);
+    this.outline = new Outline(this.flat, FIRST_ROWS_OF_WHOLE);
     this.query = new Query("");
-    this.firstLimit = this.sheet.startsOpen || this.sheet.isList ? FIRST_ROWS_OF_WHOLE : FIRST_ROWS;
+    this.firstLimit = this.flat.startsOpen || this.flat.isList ? FIRST_ROWS_OF_WHOLE : FIRST_ROWS;
     this.limit = this.firstLimit;
     this.lines = new Map(); // by row, in the order in which they are shown
     this.detail = null; // the one row whose details are open, and their line
 
-    this.heads = new Map([BY_NAME, ...this.sheet.columns].map((column) => [column, this.makeHead(column)]));
+    this.heads = new Map([BY_NAME, ...this.flat.columns].map((column) => [column, this.makeHead(column)]));
     this.body = element("tbody", { onclick: (event) => this.click(event) });
     this.keyboard = new KeyboardGroup(this.body, "tr.row", this.keys());
     const head = element("thead", {}, element("tr", {}, ...this.heads.values()));
     const table = element("table", { role: "treegrid", ariaLabel: section.title }, head, this.body);
     this.scroller = element("div", { className: "scroller" }, table);
-    this.root = element("section", { className: this.sheet.isList ? "card table list" : "card table" },
-      this.makeTitle(section), element("p", { className: "remark hint" }, section.remark), this.scroller, this.makeFoot(), meaningsOf(this.sheet.columns));
+    this.root = element("section", { className: this.flat.isList ? "card table list" : "card table" },
+      this.makeTitle(section), element("p", { className: "remark hint" }, section.remark), this.scroller, this.makeFoot(), meaningsOf(this.flat.columns));
     this.showOrder();
   }
 
@@ -53,7 +53,7 @@ export class TableView {
   }
 
   makeHead(column) {
-    const [title, help] = column === BY_NAME ? [this.sheet.keys, ""] : [column.title, column.help];
+    const [title, help] = column === BY_NAME ? [this.flat.keys, ""] : [column.title, column.help];
     return element("th", { scope: "col", title: help }, button(title, () => this.sortBy(column)));
   }
 
@@ -68,15 +68,15 @@ export class TableView {
   // Lines
 
   makeLine(row) {
-    const { sheet } = this;
-    const name = element("td", { className: "name" }, element("span", {}, ...this.query.marked(sheet.names[row])));
-    name.style.setProperty("--depth", sheet.depths[row]);
-    if (sheet.hasChildren(row)) name.prepend(element("i", { className: "toggle", ariaHidden: "true" }));
-    const cells = sheet.columns.map((column) => element("td", { className: this.classOf(column) }, column.texts[row]));
-    const line = element("tr", { className: sheet.tones[row], row, ariaLevel: sheet.depths[row] + 1 }, name, ...cells);
-    if (row < sheet.firstRow) line.classList.add("sum");
-    else if (!sheet.isList) name.style.setProperty("--bar", percent(this.barLength(row)));
-    if (!sheet.isNote(row)) {
+    const { flat } = this;
+    const name = element("td", { className: "name" }, element("span", {}, ...this.query.marked(flat.names[row])));
+    name.style.setProperty("--depth", flat.depths[row]);
+    if (flat.hasChildren(row)) name.prepend(element("i", { className: "toggle", ariaHidden: "true" }));
+    const cells = flat.columns.map((column) => element("td", { className: this.classOf(column) }, column.texts[row]));
+    const line = element("tr", { className: flat.tones[row], row, ariaLevel: flat.depths[row] + 1 }, name, ...cells);
+    if (row < flat.firstRow) line.classList.add("sum");
+    else if (!flat.isList) name.style.setProperty("--bar", percent(this.barLength(row)));
+    if (!flat.isNote(row)) {
       line.classList.add("row");
       line.tabIndex = -1;
     }
@@ -86,7 +86,7 @@ export class TableView {
   // A narrow screen has room only for the columns that are "chief".
   classOf(column) {
     if (column.isProse) return "prose chief";
-    const { columns, isList } = this.sheet;
+    const { columns, isList } = this.flat;
     const isLeadingPercent = column === columns.find((other) => other.isPercent && !other.isRunning);
     const isVerdict = !column.values && !column.ranks;
     const isChief = isList || isVerdict || isLeadingPercent || column === this.sizingColumn();
@@ -95,13 +95,13 @@ export class TableView {
   }
 
   sizingColumn() {
-    return [this.outline.order.column, this.outline.ownOrder.column, ...this.sheet.columns].find(hasSizes);
+    return [this.outline.order.column, this.outline.ownOrder.column, ...this.flat.columns].find(hasSizes);
   }
 
   scaleBars() {
     const column = this.sizingColumn();
     const size = (row) => (column ? Math.abs(column.values[row]) : 0);
-    const largest = this.sheet.children(NO_ROW).reduce((most, row) => Math.max(most, size(row)), 0);
+    const largest = this.flat.children(NO_ROW).reduce((most, row) => Math.max(most, size(row)), 0);
     this.barLength = (row) => (largest > 0 ? Math.min(size(row) / largest, 1) : 0);
   }
 
@@ -111,7 +111,7 @@ export class TableView {
     this.lines = new Map(shown.map((row) => [row, this.lines.get(row) ?? this.makeLine(row)]));
     const wanted = [];
     for (const [row, line] of this.lines) {
-      if (this.sheet.hasChildren(row)) line.ariaExpanded = String(this.outline.isOpen(row));
+      if (this.flat.hasChildren(row)) line.ariaExpanded = String(this.outline.isOpen(row));
       const hasDetail = this.detail !== null && this.detail.row === row;
       line.ariaSelected = hasDetail ? "true" : null;
       wanted.push(line, ...(hasDetail ? [this.detail.line] : []));
@@ -120,7 +120,7 @@ export class TableView {
     this.keyboard.keepStop(this.body.querySelector("tr.row"));
     this.rowCount = rows.length;
     this.more.hidden = this.count.hidden = shown.length === rows.length;
-    const counted = (some) => inFigures(some.filter((row) => row >= this.sheet.firstRow && !this.sheet.isNote(row)).length);
+    const counted = (some) => inFigures(some.filter((row) => row >= this.flat.firstRow && !this.flat.isNote(row)).length);
     this.count.textContent = `The first ${counted(shown)} of ${counted(rows)} rows.`;
   }
 
@@ -158,7 +158,7 @@ export class TableView {
   }
 
   search(query) {
-    const found = query.isEmpty ? null : query.find(this.sheet);
+    const found = query.isEmpty ? null : query.find(this.flat);
     this.query = query;
     this.outline.search(found);
     this.matches.textContent = found ? matchesInWords(found.count, "row") : "";
@@ -186,7 +186,7 @@ export class TableView {
   showDetail(row) {
     this.detail = null;
     if (row !== NO_ROW) {
-      const cell = element("td", { colSpan: this.heads.size }, detailOf(this.sheet, row));
+      const cell = element("td", { colSpan: this.heads.size }, detailOf(this.flat, row));
       this.detail = { row, line: element("tr", { className: "details" }, cell) };
     }
     this.showRows();
@@ -213,7 +213,7 @@ export class TableView {
       End: () => lines().pop(),
       ArrowRight: (line) => (line.ariaExpanded === "false" ? this.setOpen(line.row, true) : null),
       ArrowLeft: (line) =>
-        (line.ariaExpanded === "true" ? this.setOpen(line.row, false) : this.lines.get(this.sheet.parents[line.row])),
+        (line.ariaExpanded === "true" ? this.setOpen(line.row, false) : this.lines.get(this.flat.parents[line.row])),
       Enter: (line) => this.toggleDetail(line.row),
       " ": (line) => this.toggleDetail(line.row),
       Escape: () => this.showDetail(NO_ROW),

@@ -15,16 +15,6 @@ static inline size_t ending_before(const char *quote) {
     return bytes * GOLDEN_32 >> (32 - ENDING_BITS);
 }
 
-static struct key_tail tail_of(struct str key) {
-    struct key_tail tail = {0};
-    for (size_t back = 1; back <= MIN(key.len + 1, 8); back++) {
-        uint8_t byte = back <= key.len ? (uint8_t)key.at[key.len - back] : '"';
-        tail.word |= (uint64_t)byte << (64 - 8 * back);
-        tail.mask |= (uint64_t)0xFF << (64 - 8 * back);
-    }
-    return tail;
-}
-
 size_t plan_arg(struct scan_plan *plan, const char *name, enum arg_use use) {
     size_t index = 0, len = strlen(name);
     while (index < plan->arg_count && !str_is(plan->args[index], name))
@@ -32,7 +22,6 @@ size_t plan_arg(struct scan_plan *plan, const char *name, enum arg_use use) {
     assert(index < MAX_WANTED_ARGS);
     plan->arg_count = MAX(plan->arg_count, index + 1);
     plan->args[index] = str_of(name);
-    plan->tails[index] = tail_of(plan->args[index]);
     plan->args_by_use[use] |= BIT(index);
     if (len >= ENDING_LENGTH)
         plan->args_by_ending[ending_before(name + len)] |= BIT(index);
@@ -50,23 +39,19 @@ static inline struct str unquoted(struct str value) {
     return value.len >= 2 && value.at[0] == '"' ? (struct str){value.at + 1, value.len - 2} : value;
 }
 
-enum { STRIDE = 32, TEXT_HEADER = 1 + sizeof(uint32_t) };
+enum { TEXT_HEADER = 1 + sizeof(uint32_t) };
 
-/* A packed string is the phase, then for each text: its index, its length, and its bytes.
- * This copies whole strides, which is quicker, so both sides have that much to spare. */
+/* A packed string is the phase, then for each text: its index, its length, and its bytes. */
 static ALWAYS_INLINE char *pack_at(char *to, size_t index, struct str text) {
     uint32_t len = (uint32_t)text.len;
     *to = (char)index;
     memcpy(to + 1, &len, sizeof len);
-    if (len <= STRIDE)
-        memcpy(to + TEXT_HEADER, text.at, STRIDE);
-    else
-        memcpy(to + TEXT_HEADER, text.at, len);
+    memcpy(to + TEXT_HEADER, text.at, len);
     return to + TEXT_HEADER + len;
 }
 
 static void pack(struct buf *out, size_t index, struct str text) {
-    vec_reserve(out, TEXT_HEADER + text.len + STRIDE);
+    vec_reserve(out, TEXT_HEADER + text.len);
     out->len = (size_t)(pack_at(out->at + out->len, index, text) - out->at);
 }
 
@@ -84,7 +69,7 @@ struct str packed_text(struct str packed, enum text text) {
 
 static ALWAYS_INLINE void pack_fields(struct batch *batch, char phase, unsigned found) {
     const struct str *value = batch->event.value;
-    size_t room = 1 + 4 * TEXT_HEADER + STRIDE + value[FIELD_PID].len + value[FIELD_TID].len +
+    size_t room = 1 + 4 * TEXT_HEADER + value[FIELD_PID].len + value[FIELD_TID].len +
                   value[FIELD_CAT].len + value[FIELD_NAME].len;
     batch->scratch.len = 0;
     vec_reserve(&batch->scratch, room);
@@ -117,25 +102,16 @@ static void pack_arg_names(struct batch *batch) {
     }
     buf_putc(&names, '"');
     size_t len = names.len;
-    buf_repeat(&names, '\0', STRIDE);
     pack(&batch->scratch, TEXT_ARG_NAMES, (struct str){names.at, len});
     vec_free(&names);
 }
 
-/* Whether the key that ends at `quote` is that of a wanted arg. A call of memcmp() would cost more
- * than all of this. */
-static inline bool key_is(const struct scan_plan *plan, unsigned index, struct str args,
-                          const char *quote) {
-    if ((word_load(quote - 8) & plan->tails[index].mask) != plan->tails[index].word)
-        return false;
-    struct str name = plan->args[index];
+/* Whether the key that ends at `quote` is `name`. */
+static bool key_is(struct str name, struct str args, const char *quote) {
     if ((size_t)(quote - args.at) < name.len + 2)
         return false;
     const char *key = quote - name.len;
-    for (size_t i = 0; i + 8 < name.len; i += 8)
-        if (word_load(key + i) != word_load(name.at + i))
-            return false;
-    return key[-1] == '"';
+    return key[-1] == '"' && memcmp(key, name.at, name.len) == 0;
 }
 
 static void take_number(struct batch *batch, const struct number_arg *arg, struct str value) {
@@ -181,7 +157,7 @@ static inline void take_plain_args(struct batch *batch, const struct scan_plan *
         bit_set candidates = plan->args_by_ending[ending_before(quote)] & in_use;
         while (candidates != 0) {
             unsigned index = set_take(&candidates);
-            if (key_is(plan, index, members.object, quote))
+            if (key_is(plan->args[index], members.object, quote))
                 take_arg(batch, plan, index, json_member_value(members, colon));
         }
     }

@@ -31,12 +31,6 @@ struct number_arg {
     struct str (*find_digits)(struct str value); /* NULL if the number is the whole value */
 };
 
-/* The last eight bytes before the closing quote of a key, or as many as the key and its opening
- * quote have. */
-struct key_tail {
-    uint64_t word, mask;
-};
-
 /* What to take from events. It is constant while threads use it. */
 struct scan_plan {
     enum scale scale;
@@ -45,7 +39,6 @@ struct scan_plan {
     struct str (*trim_name)(struct str name); /* may be NULL */
 
     struct str args[MAX_WANTED_ARGS];
-    struct key_tail tails[MAX_WANTED_ARGS];
     const struct number_arg *numbers[MAX_WANTED_ARGS]; /* for the args of ARG_NUMBER */
     size_t arg_count;
     bit_set args_by_use[ARG_USE_COUNT];

@@ -7,7 +7,8 @@
  *     {"ph": "A", "name":           , "pid": 00, "tid": 00, "ts": 0000000.000, "dur":  }
  *
  * The second line shows three stencils. Whatever fits one would parse as its original did, so what
- * is remembered decides only the speed. */
+ * is remembered decides only the speed. Without stencils, the benchmark's traces take 1.7 to 2.7
+ * times as long. */
 #pragma once
 
 #include "base/memory.h"

@@ -2,9 +2,9 @@
 #include "parser/json/blocks.h"
 #include "parser/json/scan.h"
 
-/* Blocks are taken in stretches. Whatever needs a call is done between two of them, so that the
+/* Blocks are taken in groups. Whatever needs a call is done between two of them, so that the
  * vectors stay in their registers. */
-enum { STRETCH_BLOCKS = 8, STRETCH_BYTES = 64 * STRETCH_BLOCKS };
+enum { GROUP_BLOCKS = 8, GROUP_BYTES = 64 * GROUP_BLOCKS };
 
 /* Square brackets are many more than braces, so within an object they are only counted, unless the
  * nesting could become too deep. */
@@ -12,7 +12,7 @@ enum following { BRACES_ONLY, ALL_BRACKETS };
 
 enum outcome { GOES_ON, ENDED, AT_ESCAPE, MALFORMED, TOO_DEEP };
 
-struct passage {
+struct position {
     const char *at; /* the next block, the end of the value, or a backslash: see the outcome */
     uint64_t in_string, just_closed; /* carried from the block before */
     ptrdiff_t objects, arrays;       /* that are open */
@@ -21,14 +21,14 @@ struct passage {
 };
 
 /* Where no value can start, this is the event after a torn one. */
-static inline bool may_open_object(const struct passage *p, const char *brace) {
+static inline bool may_open_object(const struct position *p, const char *brace) {
     char before = json_blanks_before(brace)[-1];
     if (p->objects == 0 || p->arrays > p->arrays_outside[p->objects])
         return before == '[' || before == ',';
     return before == ':' && p->arrays == p->arrays_outside[p->objects];
 }
 
-static ALWAYS_INLINE enum outcome pass_brace(struct passage *p, const char *brace) {
+static ALWAYS_INLINE enum outcome pass_brace(struct position *p, const char *brace) {
     if (*brace == '{') {
         if (!may_open_object(p, brace))
             return MALFORMED;
@@ -40,7 +40,7 @@ static ALWAYS_INLINE enum outcome pass_brace(struct passage *p, const char *brac
     return --p->objects == 0 && p->arrays == 0 ? ENDED : GOES_ON;
 }
 
-static ALWAYS_INLINE enum outcome pass_any_bracket(struct passage *p, const char *bracket) {
+static ALWAYS_INLINE enum outcome pass_any_bracket(struct position *p, const char *bracket) {
     bool opens = *bracket == '[' || *bracket == '{';
     if (opens && p->objects + p->arrays + 1 >= JSON_MAX_DEPTH)
         return TOO_DEEP;
@@ -54,7 +54,7 @@ static ALWAYS_INLINE enum outcome pass_any_bracket(struct passage *p, const char
 
 /* Follows the brackets among the `live` bytes of the block at `p->at`. `*members` gains the colons
  * of the outermost object. */
-static ALWAYS_INLINE enum outcome pass_brackets(struct passage *p, const struct json_block *b,
+static ALWAYS_INLINE enum outcome pass_brackets(struct position *p, const struct json_block *b,
                                                 uint64_t live, enum following following,
                                                 uint64_t *members) {
     uint64_t followed = (b->opens | b->closes) & live;
@@ -81,7 +81,7 @@ static ALWAYS_INLINE enum outcome pass_brackets(struct passage *p, const struct 
     }
 }
 
-static ALWAYS_INLINE enum outcome pass_block(struct passage *p, enum following following,
+static ALWAYS_INLINE enum outcome pass_block(struct position *p, enum following following,
                                              json_classifier *classify) {
     struct json_block b = classify(p->at);
     uint64_t strings = b.odd_quotes ^ p->in_string, closing = b.quotes & ~strings, members = 0;
@@ -103,10 +103,9 @@ static ALWAYS_INLINE enum outcome pass_block(struct passage *p, enum following f
     return GOES_ON;
 }
 
-static ALWAYS_INLINE enum outcome pass_stretch(struct passage *p, const char *end,
-                                               enum following following,
-                                               json_classifier *classify) {
-    end = p->at + MIN(end - p->at, STRETCH_BYTES);
+static ALWAYS_INLINE enum outcome pass_group(struct position *p, const char *end,
+                                             enum following following, json_classifier *classify) {
+    end = p->at + MIN(end - p->at, GROUP_BYTES);
     enum outcome outcome;
     do
         outcome = pass_block(p, following, classify);
@@ -129,17 +128,16 @@ static ALWAYS_INLINE enum json_status skip_nested(struct json_cursor *c, json_co
                                                   json_classifier *classify) {
     ptrdiff_t arrays_outside[JSON_MAX_DEPTH + 1];
     arrays_outside[1] = 0;
-    struct colon_mask unwanted[STRETCH_BLOCKS];
+    struct colon_mask unwanted[GROUP_BLOCKS];
     bool is_array = *c->at == '[';
-    struct passage p = {c->at + 1, .objects = !is_array, .arrays = is_array, arrays_outside};
+    struct position p = {c->at + 1, .objects = !is_array, .arrays = is_array, arrays_outside};
     while (p.at && p.at < c->end) {
         if (colons)
-            vec_reserve(colons, STRETCH_BLOCKS);
+            vec_reserve(colons, GROUP_BLOCKS);
         p.next_mask = colons ? colons->at + colons->len : unwanted;
-        bool is_deep = p.objects + MAX(p.arrays, 0) + STRETCH_BYTES >= JSON_MAX_DEPTH;
-        enum outcome outcome = is_array || is_deep
-                                   ? pass_stretch(&p, c->end, ALL_BRACKETS, classify)
-                                   : pass_stretch(&p, c->end, BRACES_ONLY, classify);
+        bool is_deep = p.objects + MAX(p.arrays, 0) + GROUP_BYTES >= JSON_MAX_DEPTH;
+        enum outcome outcome = is_array || is_deep ? pass_group(&p, c->end, ALL_BRACKETS, classify)
+                                                   : pass_group(&p, c->end, BRACES_ONLY, classify);
         if (colons)
             colons->len = (size_t)(p.next_mask - colons->at);
         switch (outcome) {
@@ -164,13 +162,6 @@ JSON_VECTOR static enum json_status skip_with_vectors(struct json_cursor *c, jso
     return skip_nested(c, colons, json_classify_vector);
 }
 
-JSON_WIDE_VECTOR static enum json_status skip_with_wide_vectors(struct json_cursor *c,
-                                                                json_colons *colons) {
-    return skip_nested(c, colons, json_classify_wide);
-}
-
 json_skipper *json_best_skipper(void) {
-    if (json_has_wide_vectors())
-        return skip_with_wide_vectors;
     return json_has_vectors() ? skip_with_vectors : json_skip_nested_portably;
 }

@@ -65,13 +65,6 @@ static inline const char *json_blanks_before(const char *at) {
 
 /* The first quote, backslash or control byte. */
 static inline const char *json_find_string_stop(const char *at) {
-#ifdef JSON_HAS_SHORT_VECTORS
-    for (;; at += 16) {
-        unsigned stops = json_string_stops(at);
-        if (stops != 0)
-            return at + __builtin_ctz(stops);
-    }
-#else
     for (;; at += 8) {
         /* A subtraction borrows from a byte that is too small; only the first to do so is exact.
          * Flipping bit 1 puts the quote next to the controls. */
@@ -81,26 +74,17 @@ static inline const char *json_find_string_stop(const char *at) {
         if ((stops &= ~word & EVERY_BYTE(0x80)) != 0)
             return at + word_first(stops);
     }
-#endif
 }
 
 /* The first byte that is no digit, point or slash. Taking the slash makes them one range of ASCII,
  * and whoever converts the number still refuses it. */
 static inline const char *json_find_number_stop(const char *at) {
-#ifdef JSON_HAS_SHORT_VECTORS
-    for (;; at += 16) {
-        unsigned stops = json_number_stops(at);
-        if (stops != 0)
-            return at + __builtin_ctz(stops);
-    }
-#else
     for (;; at += 8) {
         uint64_t word = word_load(at);
         uint64_t stops = word_below(word, '.') | (word_below(word, '9' + 1) ^ EVERY_BYTE(0x80));
         if (stops != 0)
             return at + word_first(stops);
     }
-#endif
 }
 
 /* Each of these starts at the first byte of a value and, on JSON_OK, ends after its last. */

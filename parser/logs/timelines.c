@@ -10,18 +10,18 @@ struct thread_gaps {
 };
 
 /* The spans of one track that lie on one timeline, and were matched together. */
-struct stretch {
+struct segment {
     size_t track, first, end, timeline;
 };
 
-struct extent {
+struct time_range {
     bool has_spans;
     int64_t start, end, shift;
 };
 
 struct pairing {
     struct matcher matcher;
-    VEC(struct stretch) stretches;
+    VEC(struct segment) segments;
     size_t timeline_count;
 };
 
@@ -114,13 +114,13 @@ static index_list find_restarts(struct matcher *m, span_list records) {
 }
 
 /* Matches `records`, which lie at or after the end of `spans` in the same array, into `spans`. */
-static void match_stretch(struct pairing *p, span_list *spans, span_list records, size_t track,
+static void match_segment(struct pairing *p, span_list *spans, span_list records, size_t track,
                           size_t timeline) {
     size_t first = spans->len;
     memmove(spans->at + first, records.at, records.len * sizeof *records.at);
     spans->len += records.len;
     match_stack(&p->matcher, spans, first);
-    vec_push(&p->stretches, (struct stretch){track, first, spans->len, timeline});
+    vec_push(&p->segments, (struct segment){track, first, spans->len, timeline});
     p->timeline_count = MAX(p->timeline_count, timeline + 1);
 }
 
@@ -144,58 +144,58 @@ static void match_track(struct pairing *p, size_t track, index_list *resumptions
         index_list restarts = find_restarts(&p->matcher, unbroken);
         size_t from = 0;
         vec_each (restart, &restarts) {
-            match_stretch(p, spans, part_of(unbroken, from, *restart), track, timeline++);
+            match_segment(p, spans, part_of(unbroken, from, *restart), track, timeline++);
             from = *restart;
         }
-        match_stretch(p, spans, part_of(unbroken, from, unbroken.len), track, timeline);
+        match_segment(p, spans, part_of(unbroken, from, unbroken.len), track, timeline);
         vec_free(&restarts);
     }
     spans_shrink(spans);
 }
 
-static span_list spans_of(const struct trace *trace, const struct stretch *stretch) {
-    span_list spans = trace->tracks.at[stretch->track].spans;
-    return stretch->first < stretch->end ? part_of(spans, stretch->first, stretch->end)
+static span_list spans_of(const struct trace *trace, const struct segment *segment) {
+    span_list spans = trace->tracks.at[segment->track].spans;
+    return segment->first < segment->end ? part_of(spans, segment->first, segment->end)
                                          : (span_list){0};
 }
 
-static void widen(struct extent *extent, span_list spans) {
+static void widen(struct time_range *range, span_list spans) {
     vec_each (span, &spans) {
-        extent->start = extent->has_spans ? MIN(extent->start, span->start) : span->start;
-        extent->end = extent->has_spans ? MAX(extent->end, span_end(span)) : span_end(span);
-        extent->has_spans = true;
+        range->start = range->has_spans ? MIN(range->start, span->start) : span->start;
+        range->end = range->has_spans ? MAX(range->end, span_end(span)) : span_end(span);
+        range->has_spans = true;
     }
 }
 
 /* Gives each the shift that makes it follow the one before. False if they do not fit. */
-static bool line_up(struct extent *extents, size_t count) {
-    const struct extent *previous = NULL;
-    for (struct extent *extent = extents; extent < extents + count; extent++) {
-        if (!extent->has_spans)
+static bool line_up(struct time_range *ranges, size_t count) {
+    const struct time_range *previous = NULL;
+    for (struct time_range *range = ranges; range < ranges + count; range++) {
+        if (!range->has_spans)
             continue;
-        extent->shift = previous ? previous->end - extent->start : 0;
-        if (__builtin_add_overflow(extent->end, extent->shift, &extent->end) ||
-            extent->end >= DECIMAL_LIMIT)
+        range->shift = previous ? previous->end - range->start : 0;
+        if (__builtin_add_overflow(range->end, range->shift, &range->end) ||
+            range->end >= DECIMAL_LIMIT)
             return false;
-        previous = extent;
+        previous = range;
     }
     return true;
 }
 
 static void lay_end_to_end(const struct pairing *p, struct trace *trace) {
-    struct extent *extents = mem_alloc(p->timeline_count, sizeof *extents);
-    vec_each (stretch, &p->stretches)
-        widen(&extents[stretch->timeline], spans_of(trace, stretch));
-    if (line_up(extents, p->timeline_count)) {
-        vec_each (stretch, &p->stretches) {
-            span_list spans = spans_of(trace, stretch);
+    struct time_range *ranges = mem_alloc(p->timeline_count, sizeof *ranges);
+    vec_each (segment, &p->segments)
+        widen(&ranges[segment->timeline], spans_of(trace, segment));
+    if (line_up(ranges, p->timeline_count)) {
+        vec_each (segment, &p->segments) {
+            span_list spans = spans_of(trace, segment);
             vec_each (span, &spans)
-                span->start += extents[stretch->timeline].shift;
+                span->start += ranges[segment->timeline].shift;
         }
     } else {
         error_set(trace->err, "its timelines together last longer than can be counted");
     }
-    free(extents);
+    free(ranges);
 }
 
 void timelines_finish(struct timelines *t) {
@@ -208,6 +208,6 @@ void timelines_finish(struct timelines *t) {
     if (pairing.timeline_count > 1)
         lay_end_to_end(&pairing, t->trace);
     matcher_free(&pairing.matcher);
-    vec_free(&pairing.stretches);
+    vec_free(&pairing.segments);
     vec_free(&t->gaps);
 }

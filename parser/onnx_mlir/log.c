@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "parser/lookout.h"
+#include "parser/line_watcher.h"
 
 enum { MAX_REMEMBERED = 1 << 14 }; /* nodes, by each thread */
 
@@ -194,14 +194,14 @@ bool onnx_log_read_file(struct onnx_log *log, const char *path, struct read_tuni
         return error_locate(err, "%s", path);
     struct trace trace;
     trace_init(&trace, path, NULL, err);
-    struct lookout lookout = {&trace};
-    lookout_watch(&lookout, &src);
+    struct line_watcher watcher = {&trace};
+    line_watcher_attach(&watcher, &src);
     log->trace = &trace;
     bool ok = onnx_log_read(&src, log);
     log->trace = NULL;
     warnings_merge(warnings, &trace.warnings);
     warn_of_damage(warnings, path, &src);
-    lookout_free(&lookout);
+    line_watcher_free(&watcher);
     trace_free(&trace);
     source_close(&src);
     return ok || error_locate(err, "%s", path);

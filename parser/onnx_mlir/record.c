@@ -25,9 +25,6 @@ static const struct marker {
 };
 
 static inline const struct marker *marker_at(struct str text) {
-    if (str_starts(text,
-                   "==SIG-REPORT==")) /* the most frequent here; as a constant it is quicker */
-        return &markers[1];
     for (const struct marker *m = markers; m < markers + ARRAY_LEN(markers); m++)
         if (text.len >= m->text.len && text.at[2] == m->text.at[2] &&
             memcmp(text.at, m->text.at, m->text.len) == 0)

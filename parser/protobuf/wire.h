@@ -64,7 +64,8 @@ static ALWAYS_INLINE const char *wire_head(struct str message, struct field *fie
     return type == TYPE_FIXED64 || type == TYPE_FIXED32 ? at : NULL;
 }
 
-/* wire_take() for most fields: a tag of one byte, and a number or a length of one or two. */
+/* wire_take() for most fields: a tag of one byte, and a number or a length of one or two. Without
+ * it, XPlane takes 8% longer. */
 static ALWAYS_INLINE bool wire_take_short(struct str *message, struct field *field) {
     if (message->len < 2)
         return false;
@@ -101,32 +102,6 @@ static ALWAYS_INLINE bool wire_take(struct str *message, struct field *field) {
         return false;
     field->bytes = (struct str){at, (size_t)length};
     *message = (struct str){at + length, left - (size_t)length};
-    return true;
-}
-
-/* Takes the next field if it is a varint with that tag, which has at most two bytes. For fields in
- * a known order, this costs a third as much as wire_take(). */
-static ALWAYS_INLINE bool wire_expect_number(struct str *message, unsigned tag, uint64_t *number) {
-    const uint8_t *bytes = (const uint8_t *)message->at;
-    size_t tag_len = tag < 0x80 ? 1 : 2;
-    if (message->len <= tag_len)
-        return false;
-    if (tag_len == 1 ? bytes[0] != tag : bytes[0] != (uint8_t)(tag | 0x80) || bytes[1] != tag >> 7)
-        return false;
-    const char *end = wire_varint(message->at + tag_len, str_end(*message), number);
-    if (end)
-        *message = str_range(end, str_end(*message));
-    return end;
-}
-
-/* The same for a whole field of bytes. */
-static ALWAYS_INLINE bool wire_expect_bytes(struct str *message, unsigned tag, struct str *bytes) {
-    struct str rest = *message;
-    uint64_t length;
-    if (!wire_expect_number(&rest, tag, &length) || length > rest.len)
-        return false;
-    *bytes = (struct str){rest.at, (size_t)length};
-    *message = str_drop(rest, bytes->len);
     return true;
 }
 

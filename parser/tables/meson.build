@@ -12,7 +12,6 @@ sources += files(
   'pytorch_profile.c',
   'pytorch_table.c',
   'registry.c',
-  'repeats.c',
   'rocprof_stats.c',
   'rocprof_trace.c',
   'sheet.c',

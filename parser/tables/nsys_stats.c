@@ -220,6 +220,7 @@ static const char *find_header(struct str text) {
 static void read_stats(struct source *src, MAYBE_UNUSED const struct read_options *options,
                        struct trace *trace) {
     struct stats r = {0};
+    trace->sums_up = "nsys";
     layout_read(&layout, src, trace, &r);
     vec_free(&r.tables);
     vec_free(&r.rows);

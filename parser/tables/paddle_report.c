@@ -124,11 +124,9 @@ static void adopt_child(struct paddle_log *r, const struct summary *parent, stru
         child->thread = above->thread;
     site_set_key(r->trace, child, KEY_PARENT, above->op);
     uint32_t path = site_key(r->trace, above, KEY_PATH);
-    r->scratch.len = 0;
-    buf_add(&r->scratch, trace_text(r->trace, path != 0 ? path : above->op));
-    buf_putc(&r->scratch, ';');
-    buf_add(&r->scratch, trace_text(r->trace, child->op));
-    site_set(r->trace, child, KEY_PATH, buf_str(&r->scratch));
+    if (path == 0)
+        path = paths_extend(&r->trace->paths, 0, above->op);
+    site_set_key(r->trace, child, KEY_PATH, paths_extend(&r->trace->paths, path, child->op));
 }
 
 static bool read_row(struct paddle_log *r, struct str row) {

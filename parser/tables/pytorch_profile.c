@@ -4,30 +4,30 @@
 #include "trace/kind.h"
 
 /* The rows of one op in one table. */
-struct listing {
+struct op_sums {
     double calls, self;
     bool has_shapes;
 };
 
-struct op_listings {
-    struct listing held, fresh;
+struct op_pair {
+    struct op_sums held, fresh;
 };
 
 struct comparison {
     struct interner index;
-    VEC(struct op_listings) ops;
+    VEC(struct op_pair) ops;
 };
 
-static struct op_listings *listings_of(struct comparison *c, const struct profile_row *row) {
+static struct op_pair *pair_of(struct comparison *c, const struct profile_row *row) {
     uint32_t identity[] = {row->name, row->side};
     uint32_t op = intern(&c->index, BYTES_OF(identity)) - 1;
     return vec_slot(&c->ops, op);
 }
 
-static void list_row(struct listing *listing, const struct profile_row *row) {
-    listing->calls += (double)row->measures.value[MEASURE_CALLS];
-    listing->self += (double)row->measures.value[MEASURE_SELF];
-    listing->has_shapes |= row->signature != 0;
+static void add_to_sums(struct op_sums *sums, const struct profile_row *row) {
+    sums->calls += (double)row->measures.value[MEASURE_CALLS];
+    sums->self += (double)row->measures.value[MEASURE_SELF];
+    sums->has_shapes |= row->signature != 0;
 }
 
 /* Totals have as few as four digits, so those of two ranks may agree by chance. */
@@ -39,7 +39,7 @@ static bool contradicts(const struct comparison *c) {
     return false;
 }
 
-static bool fresh_is_better(const struct op_listings *op) {
+static bool fresh_is_better(const struct op_pair *op) {
     if (op->fresh.calls != op->held.calls)
         return op->fresh.calls > op->held.calls;
     if (op->fresh.calls == 0) /* the tables have no column of calls */
@@ -51,11 +51,11 @@ static void keep_better_rows(struct comparison *c, struct profile *profile,
                              const struct profile *table) {
     size_t kept = 0;
     vec_each (row, &profile->rows)
-        if (!fresh_is_better(listings_of(c, row)))
+        if (!fresh_is_better(pair_of(c, row)))
             profile->rows.at[kept++] = *row;
     profile->rows.len = kept;
     vec_each (row, &table->rows)
-        if (fresh_is_better(listings_of(c, row)))
+        if (fresh_is_better(pair_of(c, row)))
             vec_push(&profile->rows, *row);
 }
 
@@ -65,9 +65,9 @@ bool profile_absorb(struct profile *profile, const struct profile *table) {
         return false;
     struct comparison c = {0};
     vec_each (row, &profile->rows)
-        list_row(&listings_of(&c, row)->held, row);
+        add_to_sums(&pair_of(&c, row)->held, row);
     vec_each (row, &table->rows)
-        list_row(&listings_of(&c, row)->fresh, row);
+        add_to_sums(&pair_of(&c, row)->fresh, row);
     bool is_same = !contradicts(&c);
     if (is_same)
         keep_better_rows(&c, profile, table);

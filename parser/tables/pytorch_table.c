@@ -201,6 +201,7 @@ static const char *find_header(struct str text) {
 static void read_tables(struct source *src, MAYBE_UNUSED const struct read_options *options,
                         struct trace *trace) {
     struct printed_tables r = {0};
+    trace->sums_up = "pytorch";
     layout_read(&layout, src, trace, &r);
     vec_free(&r.earlier.rows);
     vec_free(&r.signature);

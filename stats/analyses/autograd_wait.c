@@ -83,7 +83,7 @@ const struct analysis autograd_wait_analysis = {.state_size = sizeof(struct wait
                                                 .release = release};
 
 double autograd_wait_of(const struct tally *tally, uint32_t op) {
-    const struct waits *waits = tally_finding(tally, &autograd_wait_analysis);
+    const struct waits *waits = tally_state(tally, &autograd_wait_analysis);
     double time = 0;
     for (size_t i = 0; waits && i < waits->of_ops.len; i++)
         time += waits->of_ops.at[i].op == op ? waits->of_ops.at[i].time : 0;
@@ -91,6 +91,6 @@ double autograd_wait_of(const struct tally *tally, uint32_t op) {
 }
 
 bool autograd_has_waits(const struct tally *tally) {
-    const struct waits *waits = tally_finding(tally, &autograd_wait_analysis);
+    const struct waits *waits = tally_state(tally, &autograd_wait_analysis);
     return waits && waits->of_ops.len > 0;
 }

@@ -8,5 +8,3 @@ extern const struct analysis busy_analysis;
 
 /* Null if a ready-made table does not state it, or only some of its rows are selected. */
 struct cell busy_time(const struct tally *tally, enum scope scope);
-/* Whether any scope's time is too long to count. */
-bool busy_overflowed(const struct tally *tally);

@@ -13,7 +13,7 @@ struct size {
 
 struct sizes {
     VEC(struct size) by_signature;
-    struct rate_ledger rates;
+    struct pending_rates rates;
 };
 
 static struct size size_of_tensors(struct sizes *sizes, const struct trace *trace,
@@ -40,55 +40,34 @@ static struct size size_of_span(struct sizes *sizes, const struct trace *trace,
                                        : size_of_tensors(sizes, trace, site->signature);
 }
 
-static void add_size(struct sums *sums, struct size size, int64_t calls) {
+static void add_size(const struct fold *fold, uint32_t group, uint32_t sample, struct size size,
+                     int64_t calls) {
+    struct sums *sums = fold_sums(fold, group);
     int64_t bytes;
     if (size.state == SIZE_UNKNOWN)
         sums_lack(sums, BIT(MEASURE_BYTES));
     if (size.state != SIZE_KNOWN)
         return;
     sums->overflowed |= __builtin_mul_overflow(size.bytes, calls, &bytes);
-    sums_add(sums, MEASURE_BYTES, bytes);
+    fold_add(fold, group, (struct sample){sample, MEASURE_BYTES, bytes});
 }
 
 static void add_slice(void *state, const struct fold *fold, const struct slice *slice,
                       const uint32_t *groups) {
     for (size_t i = 0; i < slice->count; i++)
         if (groups[i] != 0)
-            add_size(tally_sums(fold->tally, groups[i]),
+            add_size(fold, groups[i], fold_sample_of(fold, &slice->contexts[i]),
                      size_of_span(state, fold->trace, &slice->spans[i]), 1);
 }
 
-/* A saved row without bytes may still have had tensors, unless its keys say which. */
-static bool tells_tensors(const struct trace *trace, const struct placed_row *row,
-                          const struct sums *sums) {
-    if (trace->has_signatures)
-        return sums_has(sums, MEASURE_CALLS);
-    bool is_by_shape = set_has(trace->origins.at[row->summary->origin].saved.keys, KEY_SHAPE);
-    return is_by_shape && site_key(trace, &trace->sites.at[row->summary->site], KEY_SHAPE) == 0;
-}
-
 static void add_row(void *state, const struct fold *fold, const struct placed_row *row) {
-    const struct trace *trace = fold->trace;
-    const struct site *site = &trace->sites.at[row->summary->site];
-    struct sums *sums = tally_sums(fold->tally, row->group);
-    if (site->scope == SCOPE_DEVICE) {
-        if (trace->origins.at[row->summary->origin].saved.is_from_1_0) /* it added the launcher's */
-            sums_lack(sums, BIT(MEASURE_BYTES));
-        return;
-    }
-    if (set_has(row->measures.known, MEASURE_BYTES))
-        return;
-    if (trace->is_saved && !tells_tensors(trace, row, sums))
-        sums_lack(sums, BIT(MEASURE_BYTES));
-    add_size(sums, size_of_tensors(state, trace, site->signature),
-             row->measures.value[MEASURE_CALLS]);
+    if (row->site->scope != SCOPE_DEVICE && !set_has(row->measures.known, MEASURE_BYTES))
+        add_size(fold, row->group, row->sample,
+                 size_of_tensors(state, fold->trace, row->site->signature),
+                 row->measures.value[MEASURE_CALLS]);
 }
 
-static void end(MAYBE_UNUSED void *state, const struct fold *fold) {
-    fold_require_stated(fold, BIT(SCOPE_DEVICE), BIT(MEASURE_BYTES));
-}
-
-static void forget(void *state) {
+static void release(void *state) {
     vec_free(&((struct sizes *)state)->by_signature);
 }
 
@@ -98,8 +77,7 @@ const struct analysis bytes_analysis = {
     .state_size = sizeof(struct sizes),
     .slice = add_slice,
     .row = add_row,
-    .end = end,
-    .tidy = forget,
+    .release = release,
 };
 
 static const struct rate_measures byte_rate = {MEASURE_TIMED_BYTES, MEASURE_BYTES_TIME};
@@ -127,5 +105,5 @@ const struct analysis byte_rate_analysis = {
     .state_size = sizeof(struct sizes),
     .slice = add_rates,
     .end = end_rates,
-    .tidy = forget,
+    .release = release,
 };

@@ -24,12 +24,6 @@ static void keep_the_first(struct scope_calls *calls, size_t limit) {
     calls->cutoff = vec_last(&calls->kept).rank;
 }
 
-static void begin(void *state, const struct fold *fold) {
-    struct calls *calls = state;
-    calls->order = *(const struct call_order *)fold->query->settings_of_analysis;
-    calls->key_count = fold->query->by.len;
-}
-
 static void add_slice(void *state, const struct fold *fold, const struct slice *slice,
                       const uint32_t *groups) {
     struct call_order order = ((struct calls *)state)->order;
@@ -61,9 +55,9 @@ static void spell_keys(void *state, const struct fold *fold) {
         keep_the_first(&calls->of[scope], calls->order.limit);
         vec_each (call, &calls->of[scope].kept) {
             call->first_key = calls->keys.len;
-            vec_each (key, &fold->query->by) {
-                uint32_t value =
-                    key_value(fold->keys, *key, &fold->trace->sites.at[call->site], &call->context);
+            vec_each (key, calls->order.keys) {
+                uint32_t value = key_value(fold->grouper.keys, *key,
+                                           &fold->trace->sites.at[call->site], &call->context);
                 vec_push(&calls->keys, value);
             }
         }
@@ -80,14 +74,23 @@ static void merge(void *state, void *later, const struct merging *merging) {
             if (mine->has_cutoff && call->rank > mine->cutoff)
                 break;
             size_t first_key = calls->keys.len;
-            for (size_t i = 0; i < calls->key_count; i++)
-                vec_push(&calls->keys, merging_string(merging, more->keys.at[call->first_key + i]));
+            const uint32_t *value = more->keys.at + call->first_key;
+            vec_each (key, calls->order.keys)
+                vec_push(&calls->keys, merging_value(merging, *key, *value++));
             call->first_key = first_key;
             call->origin += merging->first_origin;
             vec_push(&mine->kept, *call);
         }
-        keep_the_first(mine, calls->order.limit);
+        if (calls->order.limit > 0)
+            keep_the_first(mine, calls->order.limit);
     }
+}
+
+static bool finish(void *state) {
+    struct calls *calls = state;
+    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
+        keep_the_first(&calls->of[scope], calls->order.limit);
+    return true;
 }
 
 static void release(void *state) {
@@ -98,8 +101,9 @@ static void release(void *state) {
 }
 
 const struct analysis calls_analysis = {.state_size = sizeof(struct calls),
-                                        .begin = begin,
+                                        .settings_size = sizeof(struct call_order),
                                         .slice = add_slice,
                                         .end = spell_keys,
                                         .merge = merge,
+                                        .finish = finish,
                                         .release = release};

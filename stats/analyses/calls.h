@@ -7,8 +7,9 @@
 
 enum call_time { CALL_START, CALL_TOTAL, CALL_SELF, CALL_TIME_COUNT };
 
-/* The query's `settings_of_analysis`. */
+/* The settings of the analysis. */
 struct call_order {
+    const key_list *keys; /* that each call is listed with */
     enum call_time by;
     bool ascends;
     size_t limit; /* 0 for all */
@@ -25,7 +26,7 @@ struct call {
 };
 
 struct scope_calls {
-    VEC(struct call) kept; /* in order, once the input has ended */
+    VEC(struct call) kept; /* in order, once it is finished */
     uint64_t selected;
     bool has_cutoff;
     int64_t cutoff; /* a call of a higher rank cannot make it */
@@ -33,7 +34,6 @@ struct scope_calls {
 
 struct calls {
     struct call_order order;
-    size_t key_count;
     struct scope_calls of[SCOPE_COUNT];
     VEC(uint32_t) keys;
 };

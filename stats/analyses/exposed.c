@@ -23,14 +23,12 @@ static int64_t exposed_time(const struct devices *devices, const struct span *sp
 static void add_slice(void *state, const struct fold *fold, const struct slice *slice,
                       const uint32_t *groups) {
     for (size_t i = 0; slice->track->scope == SCOPE_DEVICE && i < slice->count; i++)
-        if (groups[i] != 0)
-            sums_add(tally_sums(fold->tally, groups[i]), MEASURE_EXPOSED,
-                     exposed_time(state, &slice->spans[i]));
+        fold_add_to_span(fold, slice, groups, i, MEASURE_EXPOSED,
+                         exposed_time(state, &slice->spans[i]));
 }
 
-static void end(void *state, const struct fold *fold) {
+static void end(void *state, MAYBE_UNUSED const struct fold *fold) {
     devices_free(state);
-    fold_require_stated(fold, BIT(SCOPE_DEVICE), BIT(MEASURE_EXPOSED));
 }
 
 const struct analysis exposed_analysis = {.site_keys = BIT(KEY_DEVICE),

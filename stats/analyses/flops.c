@@ -9,12 +9,13 @@ struct flops {
     /* The latest span with a formula that was in no other: the work inside it is its work. */
     const struct track *outer_track;
     int64_t outer_end;
-    struct rate_ledger rates;
+    struct pending_rates rates;
 };
 
 static const struct rate_measures flop_rate = {MEASURE_TIMED_FLOPS, MEASURE_FLOPS_TIME};
 
-static void look_at_sites(void *state, const struct trace *trace) {
+static void begin(void *state, const struct fold *fold) {
+    const struct trace *trace = fold->trace;
     struct flops *flops = state;
     flops->of_sites = mem_alloc(trace->sites.len, sizeof *flops->of_sites);
     for (size_t i = 0; i < trace->sites.len; i++)
@@ -40,17 +41,13 @@ static void add_slice(void *state, const struct fold *fold, const struct slice *
             continue;
         if (amount == FLOPS_UNKNOWN || groups[i] == 0)
             continue;
-        sums_add(tally_sums(fold->tally, groups[i]), MEASURE_FLOPS, amount);
+        fold_add_to_span(fold, slice, groups, i, MEASURE_FLOPS, amount);
         rates_add(&flops->rates, fold, flop_rate, slice, i, groups[i], amount);
     }
 }
 
 static void end(void *state, const struct fold *fold) {
     rates_end(&((struct flops *)state)->rates, fold, flop_rate);
-    fold_require_stated(fold, BIT(SCOPE_HOST), BIT(MEASURE_FLOPS));
-}
-
-static void forget(void *state) {
     free(((struct flops *)state)->of_sites);
 }
 
@@ -59,8 +56,7 @@ const struct analysis flops_analysis = {
     .site_keys = BIT(KEY_SIGNATURE),
     .needs_arguments = true,
     .state_size = sizeof(struct flops),
-    .before_renaming = look_at_sites,
+    .begin = begin,
     .slice = add_slice,
     .end = end,
-    .tidy = forget,
 };

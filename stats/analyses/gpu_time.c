@@ -7,7 +7,7 @@
 /* What is noted of one device beside its intervals. */
 struct device_notes {
     VEC(int64_t) run_ends; /* by run; the one for 0 is of the work launched before run 1 */
-    waker_list wakers;
+    gap_end_list gap_ends;
     const struct track *track; /* the latest, and how far its spans reach so far */
     int64_t reach;
     uint64_t left_out;
@@ -20,22 +20,16 @@ static_assert(GPU_IDLE_HOST + IDLE_CAUSE_COUNT == GPU_TIME_COUNT, "and then one 
 
 struct gpu_state {
     struct gpu_times times;
-    bool finds_causes;
     struct devices devices;
     struct device_notes *notes; /* by device */
 };
 
-static void begin_shares(void *state, const struct fold *fold) {
+static void begin(void *state, const struct fold *fold) {
     struct gpu_state *s = state;
     if (!fold->walk || !trace_has_scope(fold->trace, SCOPE_DEVICE))
         return;
     devices_init(&s->devices, fold->trace);
     s->notes = mem_alloc(s->devices.all.len, sizeof *s->notes);
-}
-
-static void begin_with_causes(void *state, const struct fold *fold) {
-    ((struct gpu_state *)state)->finds_causes = true;
-    begin_shares(state, fold);
 }
 
 static bool is_before_runs(const struct walk *walk, const struct span *span, uint32_t launch) {
@@ -52,7 +46,7 @@ static void note_span(struct gpu_state *s, const struct fold *fold, const struct
                       size_t index) {
     const struct span *span = &slice->spans[index];
     devices_add(&s->devices, slice->track, span);
-    if (!s->finds_causes)
+    if (!s->times.finds_causes)
         return;
     struct device_notes *notes = notes_on(s, span);
     uint32_t run = slice->contexts[index].of[CONTEXT_RUN],
@@ -65,26 +59,19 @@ static void note_span(struct gpu_state *s, const struct fold *fold, const struct
     if (notes->track != slice->track)
         notes->reach = NO_END;
     if (span->start > notes->reach)
-        vec_push(&notes->wakers, (struct waker){span, launch});
+        vec_push(&notes->gap_ends, (struct gap_end){span, launch});
     notes->track = slice->track;
     notes->reach = MAX(notes->reach, span_end(span));
 }
 
-static void add_selected(void *state, const struct fold *fold, const struct slice *slice,
-                         const uint32_t *groups) {
+static void add_slice(void *state, const struct fold *fold, const struct slice *slice,
+                      const uint32_t *groups) {
     for (size_t i = 0; slice->track->scope == SCOPE_DEVICE && i < slice->count; i++) {
         if (groups[i] != 0)
             note_span(state, fold, slice, i);
         else if (fold_is_in_window(fold, &slice->spans[i]))
             notes_on(state, &slice->spans[i])->left_out++;
     }
-}
-
-static void add_all(void *state, const struct fold *fold, const struct slice *slice,
-                    MAYBE_UNUSED const uint32_t *groups) {
-    for (size_t i = 0; slice->track->scope == SCOPE_DEVICE && i < slice->count; i++)
-        if (fold_is_in_window(fold, &slice->spans[i]))
-            note_span(state, fold, slice, i);
 }
 
 /* One device at the end */
@@ -112,7 +99,8 @@ static void add_to_window(const struct cutting *c, struct gpu_window *window,
 
 static bool is_wanted(const struct cutting *c, uint32_t run) {
     const struct fold *fold = c->fold;
-    return query_has_run(fold->query, fold->trace->origins.at, run) &&
+    bool is_untimed = run != 0 && origin_sample_of(fold->tally->origins.at, run) == NO_SAMPLE;
+    return !is_untimed && query_has_run(fold->query, fold->tally->origins.at, run) &&
            query_filters_keep_run(fold->query, run, fold->trace->err);
 }
 
@@ -142,31 +130,31 @@ static void cut_into_runs(const struct cutting *c, const struct device_notes *no
     c->times->left_out += notes->left_out;
 }
 
-static void take_waits(struct gpu_times *times, const struct blame *blame) {
-    for (uint32_t i = 1; i <= intern_count(&blame->index); i++) {
-        struct culprit culprit = blame_culprit(blame, i);
-        vec_push(&times->waits, (struct host_wait){0, culprit.run, culprit.op, blame->times.at[i]});
+static void take_waits(struct gpu_times *times, const struct host_waits *waits) {
+    for (uint32_t i = 1; i <= intern_count(&waits->index); i++) {
+        struct wait_key key = host_waits_key(waits, i);
+        vec_push(&times->waits, (struct host_wait){0, key.run, key.op, waits->times.at[i]});
     }
 }
 
 static void end(void *state, const struct fold *fold) {
     struct gpu_state *s = state;
     devices_finish(&s->devices);
-    struct blame blame = {0};
+    struct host_waits waits = {0};
     for (size_t i = 0; i < s->devices.all.len; i++) {
         const struct device *device = &s->devices.all.at[i];
         struct idle_judge judge;
-        idle_judge_init(&judge, fold->walk, &device_busy(device)->intervals, &s->notes[i].wakers);
+        idle_judge_init(&judge, fold->walk, &device_busy(device)->intervals, &s->notes[i].gap_ends);
         if (device_busy(device)->intervals.len > 0)
             cut_into_runs(
-                &(struct cutting){&s->times, fold, device, s->finds_causes ? &judge : NULL},
+                &(struct cutting){&s->times, fold, device, s->times.finds_causes ? &judge : NULL},
                 &s->notes[i]);
-        idle_judge_finish(&judge, &blame);
+        idle_judge_finish(&judge, &waits);
         vec_free(&s->notes[i].run_ends);
-        vec_free(&s->notes[i].wakers);
+        vec_free(&s->notes[i].gap_ends);
     }
-    take_waits(&s->times, &blame);
-    blame_free(&blame);
+    take_waits(&s->times, &waits);
+    host_waits_free(&waits);
     devices_free(&s->devices);
     free(s->notes);
 }
@@ -187,42 +175,43 @@ static void merge(void *state, void *later, const struct merging *merging) {
     }
 }
 
+static bool finish(void *state) {
+    int64_t wall = 0;
+    vec_each (window, &((struct gpu_times *)state)->windows)
+        if (__builtin_add_overflow(wall, window->time[GPU_WALL], &wall))
+            return false;
+    return true;
+}
+
 static void release(void *state) {
     struct gpu_times *times = state;
     vec_free(&times->windows);
     vec_free(&times->waits);
 }
 
-const struct analysis selected_gpu_analysis = {
+const struct analysis gpu_analysis = {
     .site_keys = BIT(KEY_DEVICE),
-    .context = BIT(CONTEXT_RUN) | BIT(CONTEXT_LAUNCH),
-    .keeps_spans = true,
     .state_size = sizeof(struct gpu_state),
-    .begin = begin_with_causes,
-    .slice = add_selected,
+    .settings_size = sizeof(bool),
+    .begin = begin,
+    .slice = add_slice,
     .end = end,
     .merge = merge,
+    .finish = finish,
     .release = release,
 };
 
-const struct analysis whole_gpu_analysis = {
-    .site_keys = BIT(KEY_DEVICE),
-    .context = BIT(CONTEXT_RUN) | BIT(CONTEXT_LAUNCH),
-    .keeps_spans = true,
-    .state_size = sizeof(struct gpu_state),
-    .begin = begin_with_causes,
-    .slice = add_all,
-    .end = end,
-    .merge = merge,
-    .release = release,
-};
-
-const struct analysis gpu_shares_analysis = {
-    .site_keys = BIT(KEY_DEVICE),
-    .state_size = sizeof(struct gpu_state),
-    .begin = begin_shares,
-    .slice = add_all,
-    .end = end,
-    .merge = merge,
-    .release = release,
-};
+void gpu_add(struct query *query, bool is_filtered, bool finds_causes) {
+    struct selection *selection = query_select(query, 0);
+    selection->scopes = BIT(SCOPE_DEVICE);
+    selection->is_under &= is_filtered;
+    /* A run's window begins where that of the run before it ends, wanted or not. */
+    selection->takes_all_runs = true;
+    selection->filters.len = 0;
+    vec_each (filter, &query->filters)
+        if (is_filtered && filter->key != KEY_RUN)
+            vec_push(&selection->filters, *filter);
+    if (finds_causes)
+        query->context |= BIT(CONTEXT_RUN) | BIT(CONTEXT_LAUNCH);
+    query_add(query, query->selections.len - 1, &gpu_analysis, &finds_causes);
+}

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/vec.h"
-#include "stats/analysis.h"
+#include "stats/query.h"
 
 /* The four after the wall time add up to it, and the four after the idle time to that. */
 enum gpu_time {
@@ -33,16 +33,16 @@ struct host_wait {
 
 /* Of the runs that the query selects, in the order of the origins. */
 struct gpu_times {
+    bool finds_causes; /* its one setting; else there is only run 0, which saves a report 21% of its
+                          time */
     VEC(struct gpu_window) windows;
     VEC(struct host_wait) waits;
     uint64_t left_out; /* spans that filters took from devices which still have others */
 };
 
-/* The state of each starts with a struct gpu_times. */
+/* Its state starts with a struct gpu_times. */
+extern const struct analysis gpu_analysis;
 
-/* Of the selected device spans. The query must have `leaves_runs_to_analyses`. */
-extern const struct analysis selected_gpu_analysis;
-/* Of all device spans that start between --from and --to. */
-extern const struct analysis whole_gpu_analysis;
-/* The same at less cost, for a query that selects no runs: it has only run 0, and no causes. */
-extern const struct analysis gpu_shares_analysis;
+/* Runs it on a new selection of device spans: those that the user's filters keep, or else all that
+ * start between --from and --to. */
+void gpu_add(struct query *query, bool is_filtered, bool finds_causes);

@@ -8,6 +8,8 @@ static void begin(void *state, const struct fold *fold) {
         return;
     launched->times = mem_alloc(fold->walk->callers.count, sizeof *launched->times);
     launched->groups = mem_alloc(fold->walk->callers.count, sizeof *launched->groups);
+    if (set_has(fold->grouper.selection->sampled, MEASURE_GPU))
+        launched->samples = mem_alloc(fold->walk->callers.count, sizeof *launched->samples);
 }
 
 static void add_time(const struct fold *fold, int64_t *sum, int64_t time) {
@@ -19,8 +21,8 @@ static void add_slice(void *state, const struct fold *fold, const struct slice *
     struct launched *launched = state;
     if (launched->groups && slice->track->scope == SCOPE_HOST) {
         memcpy(launched->groups + slice->first_number, groups, slice->count * sizeof *groups);
-        /* They are zero already, but a page that is read before it is written faults twice. */
-        memset(launched->times + slice->first_number, 0, slice->count * sizeof *launched->times);
+        for (size_t i = 0; launched->samples && i < slice->count; i++)
+            launched->samples[slice->first_number + i] = fold_sample_of(fold, &slice->contexts[i]);
     }
     for (size_t i = 0; slice->track->scope == SCOPE_DEVICE && i < slice->count; i++) {
         uint32_t launch = slice->contexts[i].of[CONTEXT_LAUNCH];
@@ -47,11 +49,11 @@ static void pass_times_up(void *state, const struct fold *fold) {
     }
 }
 
-static void forget(void *state) {
+static void release(void *state) {
     struct launched *launched = state;
     free(launched->times);
     free(launched->groups);
-    *launched = (struct launched){0};
+    free(launched->samples);
 }
 
 const struct analysis launched_analysis = {
@@ -61,15 +63,16 @@ const struct analysis launched_analysis = {
     .begin = begin,
     .slice = add_slice,
     .end = pass_times_up,
-    .tidy = forget,
+    .release = release,
 };
 
 static void add_gpu_column(MAYBE_UNUSED void *state, const struct fold *fold) {
-    const struct launched *launched = tally_finding(fold->tally, &launched_analysis);
+    const struct launched *launched = fold_state(fold, &launched_analysis);
     for (uint32_t i = 0; launched->times && i < fold->walk->callers.count; i++)
         if (launched->groups[i] != 0)
-            sums_add(tally_sums(fold->tally, launched->groups[i]), MEASURE_GPU, launched->times[i]);
-    fold_require_stated(fold, BIT(SCOPE_HOST), BIT(MEASURE_GPU));
+            fold_add(fold, launched->groups[i],
+                     (struct sample){launched->samples ? launched->samples[i] : NO_SAMPLE,
+                                     MEASURE_GPU, launched->times[i]});
 }
 
 const struct analysis gpu_column_analysis = {.needs = &launched_analysis, .end = add_gpu_column};
@@ -89,21 +92,22 @@ static void add_rate(struct sums *sums, struct rate_measures measures, int64_t a
     sums_add(sums, measures.time, time);
 }
 
-void rates_add(struct rate_ledger *ledger, const struct fold *fold, struct rate_measures measures,
-               const struct slice *slice, size_t index, uint32_t group, int64_t amount) {
-    const struct launched *launched = tally_finding(fold->tally, &launched_analysis);
+void rates_add(struct pending_rates *pending, const struct fold *fold,
+               struct rate_measures measures, const struct slice *slice, size_t index,
+               uint32_t group, int64_t amount) {
+    const struct launched *launched = fold_state(fold, &launched_analysis);
     if (slice->track->scope == SCOPE_HOST && launched->times)
-        vec_push(&ledger->waiting,
+        vec_push(&pending->waiting,
                  (struct waiting_amount){slice->first_number + (uint32_t)index, amount});
     else
-        add_rate(tally_sums(fold->tally, group), measures, amount, slice->spans[index].duration);
+        add_rate(fold_sums(fold, group), measures, amount, slice->spans[index].duration);
 }
 
-void rates_end(struct rate_ledger *ledger, const struct fold *fold, struct rate_measures measures) {
-    const struct launched *launched = tally_finding(fold->tally, &launched_analysis);
-    vec_each (waiting, &ledger->waiting)
-        add_rate(tally_sums(fold->tally, launched->groups[waiting->number]), measures,
-                 waiting->amount, launched->times[waiting->number]);
-    vec_free(&ledger->waiting);
-    fold_require_stated(fold, ALL_SCOPES, BIT(measures.amount) | BIT(measures.time));
+void rates_end(struct pending_rates *pending, const struct fold *fold,
+               struct rate_measures measures) {
+    const struct launched *launched = fold_state(fold, &launched_analysis);
+    vec_each (waiting, &pending->waiting)
+        add_rate(fold_sums(fold, launched->groups[waiting->number]), measures, waiting->amount,
+                 launched->times[waiting->number]);
+    vec_free(&pending->waiting);
 }

@@ -2,35 +2,6 @@
 
 #include "stats/fold.h"
 
-/* Samples */
-
-static void sample_slice(MAYBE_UNUSED void *state, const struct fold *fold,
-                         const struct slice *slice, const uint32_t *groups) {
-    for (size_t i = 0; i < slice->count; i++) {
-        struct sample sample = {.value = {[SAMPLE_CALLS] = 1,
-                                          [SAMPLE_TOTAL] = slice->spans[i].duration,
-                                          [SAMPLE_SELF] = slice->self[i]}};
-        uint32_t run = slice->contexts[i].of[CONTEXT_RUN];
-        if (groups[i] != 0 && origin_sample_of(fold->trace->origins.at, run, &sample.run))
-            sums_add_sample(tally_sums(fold->tally, groups[i]), sample);
-    }
-}
-
-static void sample_row(MAYBE_UNUSED void *state, const struct fold *fold,
-                       const struct placed_row *row) {
-    const struct summary *summary = row->summary;
-    struct sample sample;
-    if (!origin_sample_of(&fold->trace->origins.at[summary->origin], summary->run, &sample.run))
-        return;
-    sample.run += row->first_sample;
-    for (enum sampled which = 0; which < SAMPLED_COUNT; which++)
-        sample.value[which] = row->measures.value[sampled_measures[which]];
-    sums_add_sample(tally_sums(fold->tally, row->group), sample);
-}
-
-const struct analysis samples_analysis = {
-    .context = BIT(CONTEXT_RUN), .slice = sample_slice, .row = sample_row};
-
 /* Durations */
 
 static void keep_durations(MAYBE_UNUSED void *state, const struct fold *fold,
@@ -38,7 +9,7 @@ static void keep_durations(MAYBE_UNUSED void *state, const struct fold *fold,
     for (size_t i = 0; i < slice->count; i++) {
         if (groups[i] == 0)
             continue;
-        duration_list *durations = &sums_extras(tally_sums(fold->tally, groups[i]))->durations;
+        duration_list *durations = &sums_extras(fold_sums(fold, groups[i]))->durations;
         vec_push(durations, slice->spans[i].duration);
     }
 }
@@ -49,7 +20,7 @@ static void add_squares(MAYBE_UNUSED void *state, const struct fold *fold,
                         const struct slice *slice, const uint32_t *groups) {
     for (size_t i = 0; i < slice->count; i++)
         if (groups[i] != 0)
-            sums_add_square(tally_sums(fold->tally, groups[i]), slice->spans[i].duration);
+            sums_add_square(fold_sums(fold, groups[i]), slice->spans[i].duration);
 }
 
 const struct analysis squares_analysis = {.slice = add_squares};
@@ -76,9 +47,7 @@ static void add_outer(void *state, const struct fold *fold, const struct slice *
         bool is_inside = nests && reach->track == slice->track && span_end(span) <= reach->end;
         if (!is_inside)
             *reach = (struct reach){slice->track, span_end(span)};
-        if (groups[i] != 0)
-            sums_add(tally_sums(fold->tally, groups[i]), MEASURE_OUTER,
-                     is_inside ? 0 : span->duration);
+        fold_add_to_span(fold, slice, groups, i, MEASURE_OUTER, is_inside ? 0 : span->duration);
     }
 }
 
@@ -97,8 +66,8 @@ static void add_memory(MAYBE_UNUSED void *state, const struct fold *fold, const 
         return;
     for (size_t i = 0; i < slice->count; i++) {
         int64_t growth = span_number(fold->trace, &slice->spans[i], NUMBER_MEMORY);
-        if (groups[i] != 0 && growth != NO_NUMBER)
-            sums_add(tally_sums(fold->tally, groups[i]), MEASURE_MEMORY, growth);
+        if (growth != NO_NUMBER)
+            fold_add_to_span(fold, slice, groups, i, MEASURE_MEMORY, growth);
     }
 }
 

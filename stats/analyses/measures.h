@@ -3,8 +3,6 @@
 
 #include "stats/analysis.h"
 
-/* Each group's calls and times in each run. */
-extern const struct analysis samples_analysis;
 /* Every duration, for percentiles; and the sum of their squares, for the deviation. */
 extern const struct analysis durations_analysis, squares_analysis;
 /* MEASURE_OUTER and MEASURE_MEMORY. */

@@ -4,18 +4,13 @@
 #include "stats/report/per_run.h"
 #include "stats/report/report.h"
 
-struct budget_condition {
-    const char *key_name; /* borrowed */
-    struct regex *pattern;
-    size_t position; /* of the key among those grouped by; set by budgets_prepare_query() */
-};
-
 struct budget {
     struct regex *op; /* NULL for the sum of all ops */
-    VEC(struct budget_condition) where;
+    condition_list where;
     bit_set scopes; /* none for those that a report shows */
     const struct column *column;
     struct cell max;
+    size_t selection; /* of the spans that meet its conditions; set by budgets_prepare_query() */
 };
 
 typedef VEC(struct budget) budget_list;
@@ -32,15 +27,16 @@ struct budget_outcome {
     bool held;                        /* without entries, only if the limit is 0 */
 };
 
-/* Adds to a query by op the keys, scopes and analyses that the budgets need. */
-bool budgets_prepare_query(budget_list *budgets, struct query *query, struct error *err);
+/* Adds to a query by op its main selection, and one for each budget. */
+bool budgets_prepare_query(budget_list *budgets, struct query *query, bool is_per_run,
+                           struct error *err);
 /* Those that any of them names. */
 bit_set budgets_scopes(const budget_list *budgets);
 
 /* `report` need only be added up. `usual_scopes` are for a budget that names none. The caller frees
  * the entries, which borrow from the tally. */
 struct budget_outcome budget_check(const struct budget *budget, const struct report *report,
-                                   struct per_run *per_run, bit_set usual_scopes,
+                                   const struct run_combiner *combiner, bit_set usual_scopes,
                                    struct error *err);
 
 void budgets_free(budget_list *budgets);

@@ -11,7 +11,8 @@ struct figures {
     struct sums *sums; /* percentiles reorder its durations */
     double weight;     /* what its share of the table is reckoned by */
     double share, running_share;
-    const double *per_run;               /* by enum sampled; NULL unless runs are combined */
+    const struct per_run *per_run;       /* NULL unless runs are combined */
+    uint32_t runs;                       /* that the row could have been in, if they are */
     const struct comparison *comparison; /* NULL unless two sides are compared */
     const struct cell *values;           /* instead of all that, for a row of a listing */
 };
@@ -24,6 +25,8 @@ enum showing {
     SHOW_TO_PEOPLE,
     SHOW_TO_SCRIPTS,
 };
+
+enum column_need { NEEDS_NOTHING, NEEDS_SHAPES, NEEDS_DEVICES, NEEDS_SIZES };
 
 struct column {
     struct heading heading;
@@ -38,7 +41,7 @@ struct column {
     bool follows_weight; /* a share, which is not known before the rows are sorted */
     bool ascends;        /* a sort puts its least first */
     const struct column *parts; /* saved beside a rate so that it can be merged; two, or NULL */
-    const char *advice;         /* for when no row has the measure `which`; may be NULL */
+    enum column_need needs;     /* for the advice, when no row has the measure `which` */
 };
 
 typedef VEC(const struct column *) column_list;

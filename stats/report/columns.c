@@ -5,19 +5,22 @@
 #include "stats/analyses/flops.h"
 #include "stats/analyses/launched.h"
 #include "stats/analyses/measures.h"
-#include "stats/samples.h"
+#include "stats/report/per_run.h"
+#include "stats/series.h"
 
-static struct cell measured(const struct figures *f, unsigned measure) {
+static struct cell over_all_runs(const struct figures *f, unsigned measure) {
     return sums_has(f->sums, measure) ? integer_cell(sums_value(f->sums, measure)) : NULL_CELL;
 }
 
-static struct cell sampled(const struct figures *f, unsigned which) {
-    struct cell whole = measured(f, sampled_measures[which]);
-    return f->per_run && whole.type != CELL_NULL ? real_cell(f->per_run[which]) : whole;
+static struct cell measured(const struct figures *f, unsigned measure) {
+    bool is_per_run = f->per_run && set_has(f->per_run->measures, measure);
+    if (is_per_run && sums_has(f->sums, measure))
+        return real_cell(per_run_value(f, measure));
+    return over_all_runs(f, measure);
 }
 
 static struct cell per_call(const struct figures *f, unsigned measure) {
-    double calls = cell_number(measured(f, MEASURE_CALLS));
+    double calls = cell_number(over_all_runs(f, MEASURE_CALLS));
     if (calls == 0 || !sums_has(f->sums, measure))
         return NULL_CELL;
     return real_cell((double)sums_value(f->sums, measure) / calls);
@@ -26,7 +29,7 @@ static struct cell per_call(const struct figures *f, unsigned measure) {
 /* The measure after an amount is its time. */
 static struct cell rate(const struct figures *f, unsigned amount) {
     assert(amount == MEASURE_TIMED_FLOPS || amount == MEASURE_TIMED_BYTES);
-    double time = cell_number(measured(f, amount + 1));
+    double time = cell_number(over_all_runs(f, amount + 1));
     if (time == 0 || !sums_has(f->sums, amount))
         return NULL_CELL;
     return real_cell((double)sums_value(f->sums, amount) * 1e9 / time);
@@ -50,7 +53,7 @@ static struct cell percentile(const struct figures *f, unsigned percent) {
     duration_list *durations = &sums_extras(f->sums)->durations;
     if (f->sums->has_summaries || durations->len == 0)
         return NULL_CELL;
-    return integer_cell(samples_percentile(durations->at, durations->len, percent));
+    return integer_cell(values_percentile(durations->at, durations->len, percent));
 }
 
 /* clang-format off */
@@ -64,16 +67,14 @@ static const struct column byte_rate_parts[] = {
     {{"bytes_time", "Their time", "", AS_TIME}, measured, MEASURE_BYTES_TIME},
 };
 
-#define NEEDS_DEVICES "it needs a trace with both host and device spans, such as PyTorch's with the CPU and CUDA activities"
-#define NEEDS_SHAPES "it needs shapes: record_shapes=True in PyTorch, or --profile-ir-with-sig in onnx-mlir"
 
 static const struct column columns[] = {
     {{"count", "Calls", "how many calls", AS_COUNT},
-     sampled, SAMPLE_CALLS, .text_position = -1, .alias = "calls"}, /* as Paddle has it */
+     measured, MEASURE_CALLS, .text_position = -1, .alias = "calls"}, /* as Paddle has it */
     {{"total", "Total", "the sum of the calls' durations", AS_TIME},
-     sampled, SAMPLE_TOTAL, .text_position = -2},
+     measured, MEASURE_TOTAL, .text_position = -2},
     {{"self", "Self", "the calls' time outside their children", AS_TIME},
-     sampled, SAMPLE_SELF, .text_position = -3},
+     measured, MEASURE_SELF, .text_position = -3},
     {{"avg", "Avg", "total / count", AS_TIME, .gives_way = 6}, per_call, MEASURE_TOTAL, .alias = "ave"},
     {{"min", "Min", "the shortest call", AS_TIME, .gives_way = 1}, measured, MEASURE_MIN},
     {{"max", "Max", "the longest call", AS_TIME, .gives_way = 5}, measured, MEASURE_MAX},
@@ -92,13 +93,13 @@ static const struct column columns[] = {
      measured, MEASURE_BYTES, SHOW_ON_REQUEST, &bytes_analysis},
     {{"bytes_per_s", "Bytes/s", "over the calls that have both bytes and a time", AS_BYTE_RATE},
      rate, MEASURE_TIMED_BYTES, SHOW_ON_REQUEST, &byte_rate_analysis, .parts = byte_rate_parts,
-     .advice = "it needs shapes on the host, and on a device a copy, a memset or a collective that states its size"},
+     .needs = NEEDS_SIZES},
     {{"flops", "FLOPs", "of matrix products, convolutions and attention", AS_FLOPS},
-     measured, MEASURE_FLOPS, SHOW_ON_REQUEST, &flops_analysis, .advice = NEEDS_SHAPES},
+     measured, MEASURE_FLOPS, SHOW_ON_REQUEST, &flops_analysis, .needs = NEEDS_SHAPES},
     {{"flops_per_s", "FLOP/s", "over the calls that have both FLOPs and a time", AS_FLOP_RATE},
-     rate, MEASURE_TIMED_FLOPS, SHOW_ON_REQUEST, &flops_analysis, .parts = flop_rate_parts, .advice = NEEDS_SHAPES},
+     rate, MEASURE_TIMED_FLOPS, SHOW_ON_REQUEST, &flops_analysis, .parts = flop_rate_parts, .needs = NEEDS_SHAPES},
     {{"exposed", "Exposed", "of a device span, the time that nothing more useful hides", AS_TIME},
-     measured, MEASURE_EXPOSED, SHOW_ON_REQUEST, &exposed_analysis, .advice = NEEDS_DEVICES},
+     measured, MEASURE_EXPOSED, SHOW_ON_REQUEST, &exposed_analysis, .needs = NEEDS_DEVICES},
 
     {{"forward", "Forward", "Stan: time in the forward pass", AS_TIME},
      measured, MEASURE_FORWARD, SHOW_IF_KNOWN},
@@ -110,7 +111,7 @@ static const struct column columns[] = {
      measured, MEASURE_NO_CHAIN_STACK, SHOW_IF_KNOWN},
     {{"cpu", "CPU", "Paddle: the CPU's part of total", AS_TIME}, measured, MEASURE_CPU, SHOW_IF_KNOWN},
     {{"gpu", "GPU", "the time of the device spans under it", AS_TIME},
-     measured, MEASURE_GPU, SHOW_IF_KNOWN, &gpu_column_analysis, .advice = NEEDS_DEVICES},
+     measured, MEASURE_GPU, SHOW_IF_KNOWN, &gpu_column_analysis, .needs = NEEDS_DEVICES},
     {{"memory", "Memory", "onnx-mlir: the growth of virtual memory, in bytes", AS_BYTES},
      measured, MEASURE_MEMORY, SHOW_IF_KNOWN},
     {{0}},
@@ -119,6 +120,6 @@ static const struct column columns[] = {
 
 const struct column_set report_columns = {columns, .default_sort = "self"};
 
-bool column_ignores_runs(const struct column *column) {
-    return column->get == measured && column->which != MEASURE_MIN && column->which != MEASURE_MAX;
+bool column_adds_up(const struct column *column) {
+    return column->get == measured && measure_infos[column->which].merges == BY_ADDING;
 }

@@ -5,5 +5,5 @@
 
 extern const struct column_set report_columns;
 
-/* Whether it stays a sum over all runs where count, total and self are given per run. */
-bool column_ignores_runs(const struct column *column);
+/* Whether it is a plain sum of the measure `which`, and so can be had for each run. */
+bool column_adds_up(const struct column *column);

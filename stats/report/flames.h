@@ -1,7 +1,7 @@
 /* The frames of a flame graph. */
 #pragma once
 
-#include "stats/analyses/call_tree.h"
+#include "stats/report/call_tree.h"
 
 struct flame {
     uint32_t op, depth;
@@ -15,12 +15,10 @@ typedef VEC(struct flame) flame_list;
 
 struct flame_source {
     const struct call_tree *tree;
-    const struct interner *op_names;
-    enum scope scope;
     uint32_t runs; /* what the times are divided by */
 
-    /* In a diff, the times as they were before the new side was merged in; else none. */
-    path_times base;
+    /* In a diff, the tree as it was before the new side was merged in; else one without nodes. */
+    const struct call_tree *base;
     uint32_t base_runs;
 
     /* The widest frames are kept, up to this many, and with this much text in their names. */

@@ -41,87 +41,63 @@ static const struct column host_columns[] = {
 const struct column_set gpu_columns = {device_columns},
                         wait_columns = {host_columns, .default_sort = "idle"};
 
-bool gpu_times_fit(const struct gpu_times *times) {
-    int64_t wall = 0;
-    vec_each (window, &times->windows)
-        if (__builtin_add_overflow(wall, window->time[GPU_WALL], &wall))
-            return false;
-    return true;
-}
-
-/* Some times that one run of one file adds to a row. */
-struct part {
-    uint32_t row, origin, run;
-    const int64_t *times;
+/* The times of one row. Parts come in the order of their origins. */
+struct row_times {
+    sample_list samples;
+    uint32_t runs;        /* of the origins that it has a part of */
+    uint32_t next_origin; /* the one after the latest of those */
 };
 
 struct adding {
     const struct gpu_source *source;
     size_t key_count, time_count;
-    struct interner rows; /* by their keys */
-    VEC(struct part) parts;
+    struct interner keys;
+    VEC(struct row_times) rows;
+    uint32_t *first_samples; /* by origin */
 };
 
-static void add_part(struct adding *a, const uint32_t *keys, struct part part) {
-    part.row = intern(&a->rows, (struct str){(const char *)keys, a->key_count * sizeof *keys});
-    vec_push(&a->parts, part);
+static struct adding begin_adding(const struct gpu_source *source, size_t key_count,
+                                  size_t time_count) {
+    return (struct adding){source, key_count, time_count,
+                           .first_samples = origins_first_samples(&source->tally->origins)};
 }
 
-static int by_row_and_run(const void *left, const void *right) {
-    const struct part *a = left, *b = right;
-    if (a->row != b->row)
-        return ORDER(a->row, b->row);
-    return a->origin != b->origin ? ORDER(a->origin, b->origin) : ORDER(a->run, b->run);
-}
-
-/* Of one row's parts, which are sorted. */
-static struct cell combine(const struct adding *a, const struct part *parts, size_t count,
-                           size_t which, size_t runs) {
-    VEC(int64_t) by_run = {0};
-    int64_t sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (i == 0 || by_row_and_run(&parts[i - 1], &parts[i]) != 0)
-            vec_push(&by_run, 0);
-        vec_last(&by_run) += parts[i].times[which];
-        sum += parts[i].times[which];
-    }
-    const struct run_combiner *per_run = a->source->per_run;
-    struct series series = {by_run.at, by_run.len, runs - MIN(by_run.len, runs)};
-    struct cell cell = per_run ? real_cell(per_run->combine(series)) : integer_cell(sum);
-    vec_free(&by_run);
-    return cell;
-}
-
-static size_t runs_of_files(const struct adding *a, const struct part *parts, size_t count) {
-    size_t runs = 0;
-    for (size_t i = 0; i < count; i++)
-        if (i == 0 || parts[i].origin != parts[i - 1].origin)
-            runs += origin_samples(&a->source->tally->origins.at[parts[i].origin]);
-    return runs;
+static void add_part(struct adding *a, const uint32_t *keys, uint32_t origin, uint32_t run,
+                     const int64_t *times) {
+    const struct origin *input = &a->source->tally->origins.at[origin];
+    uint32_t number =
+        intern(&a->keys, (struct str){(const char *)keys, a->key_count * sizeof *keys});
+    struct row_times *row = vec_slot(&a->rows, number - 1);
+    if (origin >= row->next_origin)
+        row->runs += origin_samples(input);
+    row->next_origin = origin + 1;
+    uint32_t sample = 0; /* runs that are added up need not be told apart */
+    if (a->source->per_run)
+        sample = a->first_samples[origin] + origin_sample_of(input, run);
+    for (uint32_t which = 0; which < a->time_count; which++)
+        samples_add(&row->samples, (struct sample){sample, which, times[which]});
 }
 
 /* Each row has room for a share after each of its times. `runs` is 0 for those of its own files. */
-static listed_list add_up(struct adding *a, size_t runs) {
+static listed_list add_up(struct adding *a, uint32_t runs) {
+    const struct gpu_source *source = a->source;
     listed_list rows = {0};
-    vec_sort(&a->parts, by_row_and_run);
-    for (size_t first = 0, next = 0; first < a->parts.len; first = next) {
-        const struct part *parts = &a->parts.at[first];
-        while (next < a->parts.len && a->parts.at[next].row == parts->row)
-            next++;
-        size_t own_runs = runs > 0 ? runs : runs_of_files(a, parts, next - first);
-        struct cell *values = arena_alloc(a->source->arena, 2 * a->time_count * sizeof *values);
-        for (size_t which = 0; which < a->time_count; which++)
-            values[which] = combine(a, parts, next - first, which, own_runs);
-        struct str keys = arena_copy(a->source->arena, interned(&a->rows, parts->row));
+    vec_each (row, &a->rows) {
+        struct cell *values = arena_alloc(source->arena, 2 * a->time_count * sizeof *values);
+        for (uint32_t which = 0; which < a->time_count; which++)
+            values[which] =
+                source->per_run
+                    ? real_cell(samples_combine(&row->samples, which, runs > 0 ? runs : row->runs,
+                                                source->per_run))
+                    : integer_cell(row->samples.at[which].value);
+        struct str keys = arena_copy(source->arena, a->keys.strings.at[rows.len]);
         vec_push(&rows, (struct listed){(const void *)keys.at, values});
+        vec_free(&row->samples);
     }
-    intern_free(&a->rows);
-    vec_free(&a->parts);
+    intern_free(&a->keys);
+    vec_free(&a->rows);
+    free(a->first_samples);
     return rows;
-}
-
-static struct cell percent_of(struct cell part, double whole) {
-    return real_cell(whole > 0 ? cell_number(part) * 100 / whole : 0);
 }
 
 static uint32_t key_of(struct tally *tally, const struct gpu_window *window, enum key key) {
@@ -135,7 +111,7 @@ static uint32_t key_of(struct tally *tally, const struct gpu_window *window, enu
 }
 
 listed_list gpu_rows(const struct gpu_source *source, const enum key *keys, size_t key_count) {
-    struct adding a = {source, key_count, GPU_TIME_COUNT};
+    struct adding a = begin_adding(source, key_count, GPU_TIME_COUNT);
     bool is_by_run = false;
     vec_each (window, &source->times->windows) {
         uint32_t values[KEY_COUNT];
@@ -144,25 +120,25 @@ listed_list gpu_rows(const struct gpu_source *source, const enum key *keys, size
             values[i] = key_of(source->tally, window, keys[i]);
             is_by_run |= keys[i] == KEY_RUN;
         }
-        add_part(&a, values, (struct part){0, window->origin, window->run, window->time});
+        add_part(&a, values, window->origin, window->run, window->time);
     }
     listed_list rows = add_up(&a, is_by_run ? 1 : 0); /* a row of one run counts as 0 in no other */
     vec_each (row, &rows)
         for (size_t which = 0; which < GPU_TIME_COUNT; which++)
-            row->values[GPU_FIRST_SHARE + which] =
-                percent_of(row->values[which], cell_number(row->values[GPU_WALL]));
+            row->values[GPU_FIRST_SHARE + which] = real_cell(
+                percent_of(cell_number(row->values[which]), cell_number(row->values[GPU_WALL])));
     return rows;
 }
 
 listed_list gpu_wait_rows(const struct gpu_source *source) {
-    struct adding a = {source, 1, 1};
+    struct adding a = begin_adding(source, 1, 1);
     vec_each (wait, &source->times->waits)
-        add_part(&a, &wait->op, (struct part){0, wait->origin, wait->run, &wait->time});
+        add_part(&a, &wait->op, wait->origin, wait->run, &wait->time);
     listed_list rows = add_up(&a, source->tally->runs);
     double whole = 0;
     vec_each (row, &rows)
         whole += cell_number(row->values[WAIT_TIME]);
     vec_each (row, &rows)
-        row->values[WAIT_SHARE] = percent_of(row->values[WAIT_TIME], whole);
+        row->values[WAIT_SHARE] = real_cell(percent_of(cell_number(row->values[WAIT_TIME]), whole));
     return rows;
 }

@@ -22,9 +22,6 @@ struct gpu_source {
     struct arena *arena;                /* for the keys and the values */
 };
 
-/* False if some sum of these times would overflow. */
-bool gpu_times_fit(const struct gpu_times *times);
-
 /* `keys` are among GPU_KEYS; none gives one row of all. The caller frees each list. Per run, a row
  * of devices goes by the runs of the files that it is made from. */
 listed_list gpu_rows(const struct gpu_source *source, const enum key *keys, size_t key_count);

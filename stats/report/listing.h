@@ -1,8 +1,7 @@
 /* Tables whose rows are not groups, and so come with their figures ready. */
 #pragma once
 
-#include "stats/report/view.h"
-#include "stats/tally.h"
+#include "stats/report/drafts.h"
 
 struct listed {
     const uint32_t *keys; /* strings of the tally */
@@ -17,16 +16,9 @@ struct cell listed_value(const struct figures *figures, unsigned which);
 /* The largest of one value, or 0. */
 double listed_most(const listed_list *rows, size_t which);
 
-struct listing {
-    const struct tally *tally;
-    const struct query *query; /* its keys are those of the rows */
-    const struct view *view;
-    struct arena *arena; /* for the labels and the cells */
-};
-
 /* Sorts the rows as the view asks, with ties in the order that they have, and hides those beyond
  * its limit. Without a column or key to sort by, they go by all their keys. */
-void listing_fill(struct table *table, const struct listing *listing, const listed_list *rows);
+void listing_fill(struct table *table, struct row_source source, const listed_list *rows);
 
 /* Spares people the keys that no row has, for a command whose keys they did not choose. */
 void listing_hide_empty_keys(struct table *table);

@@ -1,6 +1,6 @@
 #include "stats/report/report.h"
 
-#include "stats/analyses/busy.h"
+#include "stats/report/tree.h"
 
 bit_set report_scopes(const struct query *query, const struct tally *tally) {
     if (query->scopes != 0)
@@ -20,7 +20,7 @@ static struct sums add_up(const struct tally *tally, enum scope scope) {
 bool report_add_up(struct report *report, const struct tally *tally, const struct query *query,
                    struct error *err) {
     *report = (struct report){query, .tally = tally, .shown_scopes = report_scopes(query, tally)};
-    bool overflowed = tally->overflowed || busy_overflowed(tally);
+    bool overflowed = tally->overflowed;
 
     for (bit_set shown = report->shown_scopes; shown != 0;) {
         enum scope scope = set_take(&shown);
@@ -33,7 +33,7 @@ bool report_add_up(struct report *report, const struct tally *tally, const struc
 }
 
 void report_make_tables(struct report *report, const struct view *view,
-                        const struct reckoner *reckoner) {
+                        const struct figure_maker *figure_maker) {
     const struct query *query = report->query;
     bit_set known = 0;
     vec_each (part, &report->scopes)
@@ -41,11 +41,13 @@ void report_make_tables(struct report *report, const struct view *view,
     report->view = view;
     report->columns = view_choose_columns(view, known);
     view_set_headings(view, query, &report->columns, &report->blank);
-    struct row_source source = {query,         view, reckoner, report->tally, &report->columns,
-                                &report->arena};
+    struct row_source source = {report->tally,  query,        view,
+                                &report->arena, figure_maker, &report->columns};
     vec_each (part, &report->scopes) {
         part->table.scope = scope_names[part->scope];
-        part->weight = rows_fill(&part->table, &source, part->scope, &part->sums);
+        part->weight = view->nesting == ROWS_AS_TREE
+                           ? tree_fill(&part->table, &source, part->scope)
+                           : rows_fill(&part->table, &source, part->scope, &part->sums);
         view_set_headings(view, query, &report->columns, &part->table);
     }
 }

@@ -3,9 +3,6 @@
 
 #include "stats/report/rows.h"
 
-#define OVERFLOW_MESSAGE \
-    "a sum overflows 64 bits, which for a time is 292 years; is its unit right?"
-
 struct scope_report {
     enum scope scope;
     struct table table;
@@ -39,5 +36,5 @@ bool report_add_up(struct report *report, const struct tally *tally, const struc
                    struct error *err);
 /* The second. The report borrows the tally, the query and the view. */
 void report_make_tables(struct report *report, const struct view *view,
-                        const struct reckoner *reckoner);
+                        const struct figure_maker *figure_maker);
 void report_free(struct report *report);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "stats/query.h"
-#include "stats/samples.h"
+#include "stats/series.h"
 #include "stats/tally.h"
 
 /* A report has only the first. */
@@ -27,18 +27,16 @@ struct row_runs {
     VEC(int64_t) values; /* of the latest series */
 };
 
-/* Makes a query, whose keys are chosen, keep each group's share of each run. */
-void row_runs_prepare_query(struct query *query);
-
 /* The origins after the first `base_origins` are the new side. Borrows the tally. */
 void row_runs_init(struct row_runs *r, const struct tally *tally, const struct query *query,
                    size_t base_origins);
 void row_runs_free(struct row_runs *r);
 
-/* For a row that has `group`. `positions` are those of the keys in which all its groups agree. */
-const struct file_set *row_runs_files(const struct row_runs *r, uint32_t group, bit_set positions);
+/* For a row that has the first `key_count` of the query's keys, with these values. */
+const struct file_set *row_runs_files(const struct row_runs *r, const uint32_t *keys,
+                                      size_t key_count);
 
 /* Fills `sides` with a row's value in each of `runs`. They are valid until the next call. */
-void row_runs_series(struct row_runs *r, struct sums *sums, enum sampled which,
+void row_runs_series(struct row_runs *r, struct sums *sums, enum measure measure,
                      const uint32_t runs[static SIDE_COUNT],
                      struct series sides[static SIDE_COUNT]);

@@ -1,6 +1,6 @@
 #include "stats/report/run_series.h"
 
-#include "stats/samples.h"
+#include "stats/series.h"
 
 bool origins_have_wall_times(const struct origin *origins, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -20,15 +20,15 @@ static void summarise(struct run_series *series) {
         series->shortest = MIN(series->shortest, run->time);
         series->longest = MAX(series->longest, run->time);
     }
-    series->median = samples_median(times.at, times.len);
+    series->median = values_median(times.at, times.len);
     vec_free(&times);
 }
 
 struct run_series run_series_by_clock(const struct origin *origins, size_t count) {
     struct run_series series = {0};
     for (const struct origin *origin = origins; origin < origins + count; origin++)
-        for (uint32_t i = 0, sample; i < origin->run_lengths.len; i++)
-            if (origin_sample_of(origin, i + 1, &sample))
+        for (uint32_t i = 0; i < origin->run_lengths.len; i++)
+            if (origin_sample_of(origin, i + 1) != NO_SAMPLE)
                 vec_push(&series.runs,
                          (struct timed_run){origin, i + 1, origin->run_lengths.at[i]});
     summarise(&series);
@@ -38,12 +38,10 @@ struct run_series run_series_by_clock(const struct origin *origins, size_t count
 struct run_series run_series_of_samples(const struct origin *origins, size_t count,
                                         const int64_t *samples) {
     struct run_series series = {0};
-    for (const struct origin *origin = origins; origin < origins + count; origin++) {
-        for (uint32_t i = 0, sample; i < MAX(origin->runs, 1); i++)
-            if (origin_sample_of(origin, i + 1, &sample))
-                vec_push(&series.runs, (struct timed_run){origin, i + 1, samples[sample]});
-        samples += origin_samples(origin);
-    }
+    for (const struct origin *origin = origins; origin < origins + count; origin++)
+        for (uint32_t run = 1; run <= MAX(origin->runs, 1); run++)
+            if (origin_sample_of(origin, run) != NO_SAMPLE)
+                vec_push(&series.runs, (struct timed_run){origin, run, *samples++});
     summarise(&series);
     return series;
 }

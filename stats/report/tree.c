@@ -1,165 +1,154 @@
 #include "stats/report/tree.h"
 
-#include "stats/analyses/stack_ops.h"
+#include "stats/report/call_tree.h"
+#include "stats/report/columns.h"
 
-void tree_limit_depth(struct table *table, const struct tally *tally, size_t depth) {
-    size_t kept = 0;
-    vec_each (row, &table->rows) {
-        struct str rest = row->labels->value;
-        for (size_t level = 0; level < depth && rest.at; level++)
-            stack_take_op(&rest, tally);
-        if (!rest.at)
-            table->rows.at[kept++] = *row;
-    }
-    table->rows.hidden += table->rows.len - kept;
-    table->rows.len = kept;
-}
-
-/* Numbered as paths are, so 0 is the root, and a parent comes before its children. */
-struct node {
-    const struct row *row; /* NULL if it is only a caller */
+/* What is drawn of a node of the call tree. */
+struct branch {
+    uint32_t node;
+    uint32_t leader; /* the node whose row decides its order: itself, or the first row below it */
+    struct figures figures;
     double total, gpu;
-    double order;  /* lower comes first */
     bool is_large; /* it or something under it */
-    VEC(struct node *) children;
 };
 
 struct tree {
-    const struct table *table;
-    struct tree_limits limits;
-    struct arena *arena;
-    size_t total_column;
-    double whole;
-    struct interner ops;
-    struct paths paths;
-    VEC(struct node) nodes;
+    struct row_source source; /* its view hides no row for its self time */
+    double min_percent, whole;
+    const struct column *total;
+    struct call_tree calls;
+    struct branch *branches;
+    uint32_t depth; /* of the lines in hand */
 };
 
-static size_t column_named(const struct table *table, const char *name) {
-    size_t position = 0;
-    while (position < table->columns.len && strcmp(table->columns.at[position].name, name) != 0)
-        position++;
-    return position;
+static struct cell nothing(MAYBE_UNUSED const struct figures *f, MAYBE_UNUSED unsigned which) {
+    return NULL_CELL;
 }
 
-static void add_rows(struct tree *t, const struct tally *tally) {
-    size_t gpu_column = column_named(t->table, "gpu");
-    vec_extend(&t->nodes, 1);
-    vec_each (row, &t->table->rows) {
-        uint32_t path = 0;
-        struct str rest = row->labels->value;
-        do {
-            path = paths_extend(&t->paths, path, intern(&t->ops, stack_take_op(&rest, tally)));
-            if (path == t->nodes.len)
-                vec_push(&t->nodes, (struct node){.order = (double)(row - t->table->rows.at)});
-        } while (rest.at);
-        struct node *node = &t->nodes.at[path];
-        node->row = row;
-        node->order = (double)(row - t->table->rows.at);
-        node->total = cell_number(row->cells[t->total_column]);
-        node->gpu = gpu_column < t->table->columns.len ? cell_number(row->cells[gpu_column]) : 0;
+const struct column total_share_column = {
+    {"total_percent", "Total%", "total, as a share of the table's self time", AS_SHARE}, nothing};
+
+static void take_groups(struct tree *t, enum scope scope) {
+    for (uint32_t node = 0; node < t->calls.nodes.len; node++) {
+        const uint32_t *group = &t->calls.nodes.at[node].group;
+        struct branch *branch = &t->branches[node];
+        branch->node = node;
+        if (*group == 0)
+            continue;
+        struct sums *sums = tally_sums(t->source.tally, *group);
+        branch->leader = node;
+        branch->figures =
+            figures_of(&t->source, &(struct row_identity){scope, &branch->node, 1, *group}, sums);
+        branch->total = cell_number(t->total->get(&branch->figures, t->total->which));
+        branch->gpu = (double)sums_value(sums, MEASURE_GPU);
+        t->whole += branch->figures.weight;
     }
 }
 
-static struct node *parent_of(const struct tree *t, uint32_t path) {
-    return &t->nodes.at[paths_at(&t->paths, path).parent];
+static struct draft draft_of_branch(const struct tree *t, const struct branch *branch) {
+    struct draft draft =
+        draft_of(&t->source, &branch->node, 1, t->branches[branch->leader].figures);
+    if (t->source.view->sort == t->total)
+        draft.order = real_cell(branch->total);
+    return draft;
 }
 
-static void link_nodes(struct tree *t) {
-    for (uint32_t path = paths_count(&t->paths); path > 0; path--) {
-        struct node *node = &t->nodes.at[path], *parent = parent_of(t, path);
-        vec_push(&parent->children, node);
-        if (!parent->row) {
-            parent->total += node->total;
-            parent->gpu += node->gpu;
-        }
+static void add_to_caller(const struct tree *t, struct branch *caller,
+                          const struct branch *callee) {
+    caller->total += callee->total;
+    caller->gpu += callee->gpu;
+    struct draft theirs = draft_of_branch(t, &t->branches[callee->leader]), mine = theirs;
+    if (caller->leader != 0)
+        mine = draft_of_branch(t, &t->branches[caller->leader]);
+    if (draft_compare(&theirs, &mine) <= 0)
+        caller->leader = callee->leader;
+}
+
+static void pass_up(struct tree *t) {
+    for (uint32_t node = (uint32_t)t->calls.nodes.len - 1; node > 0; node--) {
+        uint32_t parent = call_tree_path(&t->calls, node).parent;
+        if (t->branches[node].leader != 0 && t->calls.nodes.at[parent].group == 0)
+            add_to_caller(t, &t->branches[parent], &t->branches[node]);
     }
-    double least = t->limits.min_percent / 100;
-    bool is_by_total = str_is(str_of(t->table->sorted_by), "total");
-    for (uint32_t path = paths_count(&t->paths); path > 0; path--) {
-        struct node *node = &t->nodes.at[path];
-        node->is_large |= node->total >= least * t->whole;
-        node->is_large |= node->gpu > 0 && node->gpu >= least * t->nodes.at[0].gpu;
-        parent_of(t, path)->is_large |= node->is_large;
-        if (is_by_total)
-            node->order = t->table->is_reversed ? node->total : -node->total;
+    double least = t->min_percent / 100;
+    for (uint32_t node = (uint32_t)t->calls.nodes.len - 1; node > 0; node--) {
+        struct branch *branch = &t->branches[node];
+        branch->is_large |= branch->leader != 0 && branch->total >= least * t->whole;
+        branch->is_large |= branch->gpu > 0 && branch->gpu >= least * t->branches[0].gpu;
+        t->branches[call_tree_path(&t->calls, node).parent].is_large |= branch->is_large;
     }
 }
 
-static int in_order(const void *left, const void *right) {
-    const struct node *a = *(struct node *const *)left, *b = *(struct node *const *)right;
-    return a->order != b->order ? ORDER(a->order, b->order) : ORDER(a, b);
-}
-
-static const struct cell *cells_of(const struct tree *t, const struct node *node) {
-    size_t count = t->table->columns.len;
-    struct cell *cells = arena_alloc(t->arena, (1 + count) * sizeof *cells);
-    cells[0] = real_cell(t->whole > 0 ? node->total * 100 / t->whole : 0);
-    for (size_t i = 0; i < count; i++)
-        cells[1 + i] = node->row ? node->row->cells[i] : NULL_CELL;
-    if (!node->row)
-        cells[1 + t->total_column] = real_cell(node->total);
-    return cells;
-}
-
-/* A caller without a row that has only one callee shares its line. Returns the last on the line. */
-static struct node *name_line(const struct tree *t, struct node *node, struct label *label) {
+/* A caller without a group that has only one callee shares its line. Returns the last node there.
+ */
+static uint32_t name_line(const struct tree *t, uint32_t node, struct label *label) {
+    const struct call_node *nodes = t->calls.nodes.at;
     struct buf name = {0};
-    for (;; node = node->children.at[0]) {
-        buf_add(&name, interned(&t->ops, paths_at(&t->paths, (uint32_t)(node - t->nodes.at)).op));
-        if (node->row || node->children.len != 1)
+    for (;; node = nodes[node].first_child) {
+        buf_add(&name, tally_text(t->source.tally, call_tree_path(&t->calls, node).op));
+        if (nodes[node].group != 0 || nodes[nodes[node].first_child].next_sibling != 0)
             break;
-        buf_putc(&name, ';');
+        buf_puts(&name, PATH_SEPARATOR);
     }
-    *label = (struct label){arena_copy(t->arena, buf_str(&name))};
+    *label = (struct label){arena_copy(t->source.arena, buf_str(&name))};
     vec_free(&name);
     return node;
 }
 
-static struct row_list rows_under(const struct tree *t, struct node *parent, size_t depth) {
-    struct row_list rows = {0};
-    if (t->limits.depth > 0 && depth > t->limits.depth)
-        return rows;
-    vec_sort(&parent->children, in_order);
-    double hidden = 0;
-    vec_each (child, &parent->children) {
-        bool is_full = t->limits.top > 0 && rows.len == t->limits.top;
-        if (is_full || !(*child)->is_large) {
-            rows.hidden++;
-            hidden += (*child)->total;
-            continue;
-        }
-        struct label *label = arena_alloc(t->arena, sizeof *label);
-        struct node *node = name_line(t, *child, label);
-        vec_push(&rows, (struct row){label, cells_of(t, node), rows_under(t, node, depth + 1)});
+static struct row_list rows_under(struct tree *t, uint32_t parent);
+
+static struct row make_row(void *context, struct draft *draft) {
+    struct tree *t = context;
+    struct label *label = arena_alloc(t->source.arena, sizeof *label);
+    uint32_t node = name_line(t, draft->keys[0], label);
+    double total = t->branches[node].total;
+    struct cell *cells = make_cells(&t->source, &draft->figures);
+    for (size_t i = 0; t->calls.nodes.at[node].group == 0 && i < t->source.columns->len; i++)
+        cells[i] = t->source.columns->at[i] == t->total ? real_cell(total) : NULL_CELL;
+    cells[0] = real_cell(percent_of(total, t->whole));
+    return (struct row){label, cells, rows_under(t, node)};
+}
+
+static struct row_list rows_under(struct tree *t, uint32_t parent) {
+    if (t->source.view->depth > 0 && t->depth == t->source.view->depth)
+        return (struct row_list){0};
+    const struct call_node *nodes = t->calls.nodes.at;
+    draft_list drafts = {0};
+    size_t count = 0;
+    double hidden_share = 0;
+    for (uint32_t child = nodes[parent].first_child; child != 0;
+         child = nodes[child].next_sibling) {
+        count++;
+        hidden_share += percent_of(t->branches[child].total, t->whole);
+        if (t->branches[child].is_large)
+            vec_push(&drafts, draft_of_branch(t, &t->branches[child]));
     }
+    t->depth++;
+    struct row_list rows = drafts_show(&drafts, t->whole, make_row, t);
+    t->depth--;
+    vec_each (row, &rows)
+        hidden_share -= cell_number(row->cells[0]);
+    rows.hidden_share = real_cell(MAX(hidden_share, 0));
     /* A line for each rest would double the length of the tree, so only a large one gets it. */
-    if (depth > 1 && hidden * 100 < t->limits.min_percent * t->whole)
-        rows.hidden = 0;
-    rows.hidden_share = real_cell(t->whole > 0 ? hidden * 100 / t->whole : 0);
+    bool is_worth_a_line = t->depth == 0 || cell_number(rows.hidden_share) >= t->min_percent;
+    rows.hidden = is_worth_a_line ? count - rows.len : 0;
     return rows;
 }
 
-void tree_nest(struct scope_report *part, const struct tally *tally, struct tree_limits limits,
-               struct arena *arena) {
-    struct table *table = &part->table;
-    struct tree t = {table, limits, arena, column_named(table, "total"), part->weight};
-    assert(t.total_column < table->columns.len && table->rows.hidden == 0);
-    add_rows(&t, tally);
-    link_nodes(&t);
-    struct row_list rows = rows_under(&t, t.nodes.at, 1);
-    vec_free(&table->rows);
-    table->rows = rows;
-    table->nesting = ROWS_AS_TREE;
-    vec_push(&table->columns, (struct heading){0});
-    memmove(table->columns.at + 1, table->columns.at,
-            (table->columns.len - 1) * sizeof *table->columns.at);
-    table->columns.at[0] = (struct heading){"total_percent", "Total%",
-                                            "total, as a share of the table's self time", AS_SHARE};
-
-    vec_each (node, &t.nodes)
-        vec_free(&node->children);
-    vec_free(&t.nodes);
-    intern_free(&t.ops);
-    paths_free(&t.paths);
+double tree_fill(struct table *table, const struct row_source *source, enum scope scope) {
+    assert(source->columns->at[0] == &total_share_column);
+    const struct tally *tally = source->tally;
+    struct view view = *source->view;
+    struct tree t = {*source, view.min_percent,
+                     .total = column_find(&report_columns, str_of("total")),
+                     .calls = call_tree_of(tally, &tally->groups.at[MAIN_SELECTION], scope)};
+    view.min_percent = 0;
+    t.source.view = &view;
+    t.branches = mem_alloc(t.calls.nodes.len, sizeof *t.branches);
+    take_groups(&t, scope);
+    pass_up(&t);
+    table->rows = rows_under(&t, 0);
+    free(t.branches);
+    vec_free(&t.calls.nodes);
+    return t.whole;
 }

@@ -1,18 +1,12 @@
-/* A table by `stack`, from the top down. Its query has `stack_ops_analysis`. */
+/* The rows of one scope's groups by `stack`, from the top down. */
 #pragma once
 
-#include "stats/report/report.h"
+#include "stats/report/drafts.h"
 
-/* Hides the rows of a flat table that lie deeper than `depth` ops. */
-void tree_limit_depth(struct table *table, const struct tally *tally, size_t depth);
+/* The first column of such a table: a row's total, as a share of the table's self time. */
+extern const struct column total_share_column;
 
-struct tree_limits {
-    double min_percent; /* of the table's time, or of its device time */
-    size_t top, depth;  /* 0 for none */
-};
-
-/* Puts each row under that of its caller, names it by its last op, and adds its total's share as
- * the first column. The table is flat, hides nothing and has the column `total`. A caller that has
- * no row gets one, with the total of what lies under it. */
-void tree_nest(struct scope_report *part, const struct tally *tally, struct tree_limits limits,
-               struct arena *arena);
+/* Puts each row under that of its caller, and names it by its last op. A caller that is not
+ * selected gets a row with the total of what lies under it. The view's least percentage is of the
+ * table's time, or of its device time. Returns what the weights of all rows add up to. */
+double tree_fill(struct table *table, const struct row_source *source, enum scope scope);

@@ -2,16 +2,28 @@
 
 #include "stats/analyses/busy.h"
 #include "stats/analyses/measures.h"
+#include "stats/analyses/origin_keys.h"
 
-void view_prepare_query(const struct view *view, struct query *query) {
-    if (!view->column_set || query->is_ungrouped)
-        return;
-    query_add_analysis(query, &busy_analysis);
-    query_add_analysis(query, &memory_analysis);
+static void select_rows(const struct view *view, struct query *query, size_t key_count,
+                        bit_set sampled) {
+    size_t selection = query->selections.len;
+    query_select(query, key_count)->sampled = sampled;
+    query_add(query, selection, &memory_analysis, NULL);
     if (view->sort)
-        query_add_analysis(query, view->sort->analysis);
+        query_add(query, selection, view->sort->analysis, NULL);
     vec_each (column, &view->columns)
-        query_add_analysis(query, (*column)->analysis);
+        query_add(query, selection, (*column)->analysis, NULL);
+}
+
+void view_prepare_query(const struct view *view, struct query *query, bit_set sampled) {
+    assert(query->selections.len == MAIN_SELECTION);
+    select_rows(view, query, query->by.len, sampled);
+    for (size_t level = 1; view->nesting == ROWS_BY_KEY && level < query->by.len; level++)
+        select_rows(view, query, level, sampled);
+    query_add(query, MAIN_SELECTION, &busy_analysis, NULL);
+    query->only_in_runs = sampled != 0;
+    if (sampled != 0 && keys_in(&query->by) & ORIGIN_KEYS)
+        query_add(query, MAIN_SELECTION, &origin_keys_analysis, NULL);
 }
 
 static bool is_among(const column_list *columns, const struct column *column) {
@@ -102,13 +114,13 @@ void view_set_headings(const struct view *view, const struct query *query,
         if (view_names_column(view, columns->at[i]))
             heading.gives_way = 0;
         else
-            heading.is_idle = says_nothing(columns, i, &table->rows);
+            heading.is_hidden = says_nothing(columns, i, &table->rows);
         /* Some columns are only the host's, and some only the device's. */
-        if (columns->at[i]->advice && table->rows.len > 0)
-            heading.is_idle = is_null_throughout(&table->rows, i);
+        if (columns->at[i]->needs != NEEDS_NOTHING && table->rows.len > 0)
+            heading.is_hidden = is_null_throughout(&table->rows, i);
         vec_push(&table->columns, heading);
     }
     table->sorted_by = view->sort ? view->sort->heading.name : NULL;
-    table->nesting = view->nested ? ROWS_BY_KEY : ROWS_FLAT;
-    table->is_reversed = view->reverse != (view->sort && view->sort->ascends);
+    table->nesting = view->nesting;
+    table->is_reversed = view_is_reversed(view);
 }

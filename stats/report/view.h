@@ -14,13 +14,20 @@ struct view {
     size_t sort_key;           /* its position among the keys grouped by */
     bool reverse;
 
-    bool nested; /* a level of rows for each key, rather than one for all */
+    enum row_nesting nesting;
+    uint32_t depth; /* of rows whose key is a path; 0 for any */
     double min_percent;
     uint32_t top; /* in each list of rows; 0 for all */
 };
 
-/* Adds the analyses that the view's figures come from. */
-void view_prepare_query(const struct view *view, struct query *query);
+/* Whether the least comes first. */
+static inline bool view_is_reversed(const struct view *view) {
+    return view->reverse != (view->sort && view->sort->ascends);
+}
+
+/* Adds the selections and analyses that the view's rows come from. It must come before any other.
+ * `sampled` are the measures to keep for each run. */
+void view_prepare_query(const struct view *view, struct query *query, bit_set sampled);
 /* Whether the user named it, to show or to sort by. */
 bool view_names_column(const struct view *view, const struct column *column);
 /* In the order in which they are shown. `known` holds the measures that some row has. */

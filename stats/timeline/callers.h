@@ -5,7 +5,7 @@
  * The host's spans are numbered from 0, track after track. */
 #pragma once
 
-#include "stats/timeline/slice.h"
+#include "trace/trace.h"
 
 struct called {
     uint32_t caller; /* 1 + its number, or 0; never a span that was merged into its parent */
@@ -16,20 +16,13 @@ struct called {
 struct callers {
     VEC(uint32_t) first_numbers; /* by track; that of the next host track for any other */
     uint32_t count;
-    struct called *spans;         /* by number; NULL until a search begins */
-    struct caller_search *search; /* NULL unless one is under way */
+    struct called *spans; /* by number; NULL until they are found */
 };
 
-/* Both need the spans sorted. */
 void callers_number_spans(struct callers *callers, const struct trace *trace);
-void callers_find(struct callers *callers, struct trace *trace);
+/* After that. */
+void callers_find(struct callers *callers, const struct trace *trace);
 void callers_free(struct callers *callers);
-
-/* callers_find() in steps, for one who nests the spans anyway. Every host span must be added, each
- * track's in order, and must stay in place until the end. */
-void callers_begin_search(struct callers *callers, const struct trace *trace);
-void callers_add(struct callers *callers, const struct slice *slice);
-void callers_end_search(struct callers *callers);
 
 /* False if it is plain that every caller is a parent. */
 bool callers_cross_threads(const struct trace *trace);

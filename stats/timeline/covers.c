@@ -2,8 +2,8 @@
 
 #define ANY_THREAD UINT32_MAX
 
-/* `value` holds from here until the next stretch of this thread. */
-struct stretch {
+/* `value` holds from here until the next step of this thread. */
+struct cover_step {
     uint32_t thread, value;
     int64_t from;
 };
@@ -22,8 +22,8 @@ void covers_sort(cover_list *list) {
     vec_sort(list, by_start);
 }
 
-static void add_stretches(struct covers *covers, uint32_t thread, const struct cover *sorted,
-                          size_t count) {
+static void add_steps(struct covers *covers, uint32_t thread, const struct cover *sorted,
+                      size_t count) {
     VEC(const struct cover *) open = {0};
     for (size_t i = 0; i <= count; i++) {
         int64_t start = i < count ? sorted[i].span.start : INT64_MAX;
@@ -32,11 +32,11 @@ static void add_stretches(struct covers *covers, uint32_t thread, const struct c
             while (open.len > 0 && span_end(&vec_last(&open)->span) <= end)
                 open.len--;
             uint32_t value = open.len > 0 ? vec_last(&open)->value : 0;
-            vec_push(&covers->stretches, (struct stretch){thread, value, end});
+            vec_push(&covers->steps, (struct cover_step){thread, value, end});
         }
         if (i < count) {
             vec_push(&open, &sorted[i]);
-            vec_push(&covers->stretches, (struct stretch){thread, sorted[i].value, start});
+            vec_push(&covers->steps, (struct cover_step){thread, sorted[i].value, start});
         }
     }
     vec_free(&open);
@@ -47,27 +47,27 @@ void covers_add_by_thread(struct covers *covers, cover_list *list) {
     for (size_t first = 0, next = 0; first < list->len; first = next) {
         while (next < list->len && list->at[next].thread == list->at[first].thread)
             next++;
-        add_stretches(covers, list->at[first].thread, list->at + first, next - first);
+        add_steps(covers, list->at[first].thread, list->at + first, next - first);
     }
 }
 
 void covers_add_for_any_thread(struct covers *covers, cover_list *list) {
     covers_sort(list);
-    add_stretches(covers, ANY_THREAD, list->at, list->len);
+    add_steps(covers, ANY_THREAD, list->at, list->len);
 }
 
 void covers_add_step(struct covers *covers, int64_t from, uint32_t value) {
-    vec_push(&covers->stretches, (struct stretch){ANY_THREAD, value, from});
+    vec_push(&covers->steps, (struct cover_step){ANY_THREAD, value, from});
 }
 
 void covers_free(struct covers *covers) {
-    vec_free(&covers->stretches);
+    vec_free(&covers->steps);
 }
 
 /* Also narrows the interval in which the latest answer holds. */
 static uint32_t search_thread(struct covers *covers, uint32_t thread, int64_t instant) {
-    const struct stretch *at = covers->stretches.at;
-    size_t low = 0, high = covers->stretches.len;
+    const struct cover_step *at = covers->steps.at;
+    size_t low = 0, high = covers->steps.len;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
         if (at[middle].thread != thread ? at[middle].thread < thread : at[middle].from <= instant)
@@ -75,7 +75,7 @@ static uint32_t search_thread(struct covers *covers, uint32_t thread, int64_t in
         else
             high = middle;
     }
-    if (low < covers->stretches.len && at[low].thread == thread)
+    if (low < covers->steps.len && at[low].thread == thread)
         covers->latest.to = MIN(covers->latest.to, at[low].from);
     if (low == 0 || at[low - 1].thread != thread)
         return 0;

@@ -6,26 +6,26 @@ struct host_delay {
     uint32_t track, run;
 };
 
-static inline bool wakes_earlier(const struct waker *a, const struct waker *b) {
+static inline bool starts_earlier(const struct gap_end *a, const struct gap_end *b) {
     return span_compare(a->span, b->span) < 0;
 }
 
-#define SORT_ITEM struct waker
-#define SORT_PRECEDES wakes_earlier
+#define SORT_ITEM struct gap_end
+#define SORT_PRECEDES starts_earlier
 #include "base/merge_sort.h"
 
 void idle_judge_init(struct idle_judge *judge, const struct walk *walk, const interval_list *busy,
-                     waker_list *wakers) {
-    merge_sort(wakers->at, wakers->len);
-    *judge = (struct idle_judge){walk, busy, wakers, .next_interval = 1};
+                     gap_end_list *gap_ends) {
+    merge_sort(gap_ends->at, gap_ends->len);
+    *judge = (struct idle_judge){walk, busy, gap_ends, .next_interval = 1};
 }
 
 static uint32_t launch_that_ends(struct idle_judge *judge, struct interval gap) {
-    const struct waker *wakers = judge->wakers->at;
-    while (wakers[judge->next_waker].span->start < gap.to)
-        judge->next_waker++;
-    assert(judge->next_waker < judge->wakers->len);
-    return wakers[judge->next_waker].launch;
+    const struct gap_end *gap_ends = judge->gap_ends->at;
+    while (gap_ends[judge->next_end].span->start < gap.to)
+        judge->next_end++;
+    assert(judge->next_end < judge->gap_ends->len);
+    return gap_ends[judge->next_end].launch;
 }
 
 static void judge_gap(struct idle_judge *judge, struct interval gap, uint32_t run, int64_t *times) {
@@ -78,29 +78,29 @@ static const struct span *owner_at(struct thread_cursor *cursor, const span_list
     return vec_last(&cursor->open);
 }
 
-static void blame_delay(struct blame *blame, const struct trace *trace,
-                        struct thread_cursor *cursor, const struct host_delay *delay) {
+static void add_delay(struct host_waits *waits, const struct trace *trace,
+                      struct thread_cursor *cursor, const struct host_delay *delay) {
     for (int64_t now = delay->interval.from, until; now < delay->interval.to; now = until) {
         until = delay->interval.to;
         const struct span *owner =
             owner_at(cursor, &trace->tracks.at[delay->track].spans, now, &until);
-        struct culprit culprit = {delay->run, owner ? span_site(trace, owner)->op : 0};
-        uint32_t number = intern(&blame->index, BYTES_OF(culprit));
-        *vec_slot(&blame->times, number) += until - now;
+        struct wait_key key = {delay->run, owner ? span_site(trace, owner)->op : 0};
+        uint32_t number = intern(&waits->index, BYTES_OF(key));
+        *vec_slot(&waits->times, number) += until - now;
     }
 }
 
-void idle_judge_finish(struct idle_judge *judge, struct blame *blame) {
+void idle_judge_finish(struct idle_judge *judge, struct host_waits *waits) {
     VEC(struct thread_cursor) cursors = {0}; /* by track */
     vec_each (delay, &judge->delays)
-        blame_delay(blame, judge->walk->trace, vec_slot(&cursors, delay->track), delay);
+        add_delay(waits, judge->walk->trace, vec_slot(&cursors, delay->track), delay);
     vec_each (cursor, &cursors)
         vec_free(&cursor->open);
     vec_free(&cursors);
     vec_free(&judge->delays);
 }
 
-void blame_free(struct blame *blame) {
-    intern_free(&blame->index);
-    vec_free(&blame->times);
+void host_waits_free(struct host_waits *waits) {
+    intern_free(&waits->index);
+    vec_free(&waits->times);
 }

@@ -33,20 +33,9 @@ static void sort_without_repeats(struct launches *launches) {
     launches->is_sorted = true;
 }
 
-/* The first that does not precede `wanted`, which is usually just after the last one found. */
+/* The first that does not precede `wanted`. */
 static const struct launch *search(struct launches *launches, const struct launch *wanted) {
-    struct launch *from = launches->all.at, *end = from + launches->all.len, *to = end;
-    struct launch *latest = from + launches->latest;
-    if (latest < end && precedes(latest, wanted)) {
-        ptrdiff_t stride = 1;
-        for (; stride < end - latest && precedes(&latest[stride], wanted); stride *= 2)
-            latest += stride;
-        from = latest + 1;
-        to = latest + MIN(stride, end - latest);
-    }
-    struct launch *found = sort_lower_bound(from, to, wanted);
-    launches->latest = (size_t)(found - launches->all.at);
-    return found;
+    return sort_lower_bound(launches->all.at, launches->all.at + launches->all.len, wanted);
 }
 
 enum launch_search launches_find(struct launches *launches, const struct site *site,

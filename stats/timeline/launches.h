@@ -14,7 +14,6 @@ struct launch {
 struct launches {
     VEC(struct launch) all;
     bool is_sorted;
-    size_t latest; /* where the last search ended */
 };
 
 enum launch_search {

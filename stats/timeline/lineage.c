@@ -1,13 +1,11 @@
 #include "stats/timeline/lineage.h"
 
-void lineages_init(struct lineages *l, struct trace *trace, const struct callers *callers,
-                   bit_set wanted, const struct regex *under) {
-    *l = (struct lineages){trace, callers, wanted, .under = {under}};
-    if (set_has(wanted, CONTEXT_MODULE))
-        l->has_modules |= modules_find_classes(&l->modules, trace);
-    if (under)
-        l->has_modules |= modules_find_matching(&l->modules, trace, &l->under);
-    for (bit_set parts = wanted & ~BIT(CONTEXT_PARENT); parts != 0;)
+void lineages_init(struct lineages *l) {
+    if (set_has(l->wanted, CONTEXT_MODULE))
+        l->has_modules |= modules_find_classes(&l->modules, l->trace);
+    if (l->under.pattern)
+        l->has_modules |= modules_find_matching(&l->modules, l->trace, &l->under);
+    for (bit_set parts = l->wanted & ~BIT(CONTEXT_PARENT); parts != 0;)
         l->handed_down[l->handed_down_count++] = set_take(&parts);
 }
 
@@ -20,9 +18,9 @@ bool lineages_matter(const struct lineages *l) {
 
 /* Adds an op to the parts that follow callers across threads. */
 static inline void descend_stack(struct lineages *l, struct lineage *own, uint32_t op) {
-    struct trace *trace = l->trace;
+    const struct trace *trace = l->trace;
     if (set_has(l->wanted, CONTEXT_STACK))
-        own->stack = paths_extend(&trace->paths, own->stack, op);
+        own->stack = paths_extend(l->paths, own->stack, op);
     if (l->under.pattern && !own->is_under)
         own->is_under = regex_memo_find(&l->under, &trace->strings, op, trace->err);
 }
@@ -32,7 +30,7 @@ static inline void descend(struct lineages *l, struct lineage *own, const struct
     const struct site *site = span_site(l->trace, span);
     own->op = site->op;
     if (set_has(l->wanted, CONTEXT_PATH))
-        own->path = paths_extend(&l->trace->paths, own->path, own->op);
+        own->path = paths_extend(l->paths, own->path, own->op);
     descend_stack(l, own, own->op);
     if (site->launches)
         own->op_site = span->site + 1;
@@ -46,12 +44,11 @@ static inline void descend(struct lineages *l, struct lineage *own, const struct
 /* What an outermost span of the host has from its caller on another thread, if it has one. */
 static struct lineage lineage_of_caller(struct lineages *l, uint32_t number) {
     const struct called *spans = l->callers->spans;
-    bool are_known = spans && !l->callers->search;
-    if (!are_known || spans[number].caller == 0)
+    if (!spans || spans[number].caller == 0)
         return (struct lineage){0};
     if (spans[number].caller != l->latest_caller) {
         l->latest_caller = spans[number].caller;
-        op_list upwards = {0};
+        id_list upwards = {0};
         for (uint32_t above = l->latest_caller; above != 0; above = spans[above - 1].caller)
             vec_push(&upwards, l->trace->sites.at[spans[above - 1].site].op);
         l->of_latest_caller = (struct lineage){0};
@@ -111,13 +108,6 @@ static bool is_launch(const struct lineages *l, const struct span *span) {
     return span_number(l->trace, span, NUMBER_CORRELATION) != NO_NUMBER;
 }
 
-static void note_launches(struct lineages *l, const struct slice *slice,
-                          const struct context *contexts) {
-    for (uint32_t i = 0; i < slice->count; i++)
-        if (is_launch(l, &slice->spans[i]))
-            note_launch(l, &slice->spans[i], slice->first_number + i, 0, &contexts[i]);
-}
-
 static void follow_ancestors(struct lineages *l, const struct slice *slice,
                              struct context *contexts) {
     enum scope scope = slice->track->scope;
@@ -154,11 +144,7 @@ void lineages_follow(struct lineages *l, const struct slice *slice, struct conte
     enum scope scope = slice->track->scope;
     for (size_t i = 0; scope == SCOPE_DEVICE && i < slice->count; i++)
         take_from_launch(l, &slice->spans[i], &contexts[i]);
-    bit_set without_ancestors = BIT(CONTEXT_RUN) | BIT(CONTEXT_LAUNCH);
-    if (l->wanted & ~without_ancestors)
-        follow_ancestors(l, slice, contexts);
-    else if (scope == SCOPE_HOST)
-        note_launches(l, slice, contexts);
+    follow_ancestors(l, slice, contexts);
 }
 
 void lineages_free(struct lineages *l) {

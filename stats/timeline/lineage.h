@@ -4,6 +4,7 @@
 #include "stats/timeline/callers.h"
 #include "stats/timeline/launches.h"
 #include "stats/timeline/modules.h"
+#include "stats/timeline/slice.h"
 #include "trace/keys.h"
 
 /* What a span hands down to those inside it. */
@@ -16,8 +17,9 @@ struct lineage {
 };
 
 struct lineages {
-    struct trace *trace;
+    const struct trace *trace;
     const struct callers *callers;
+    struct paths *paths;
     bit_set wanted;          /* parts of the context */
     struct regex_memo under; /* its pattern may be NULL */
     struct modules modules;
@@ -33,9 +35,8 @@ struct lineages {
     VEC(uint32_t) of_launches;                    /* those parts of each, by its number */
 };
 
-/* Needs the spans sorted, and borrows its arguments. */
-void lineages_init(struct lineages *l, struct trace *trace, const struct callers *callers,
-                   bit_set wanted, const struct regex *under);
+/* Set the fields up to `under`, which are borrowed, and zero the rest. */
+void lineages_init(struct lineages *l);
 
 /* Whether any part that is wanted can come from another span. */
 bool lineages_matter(const struct lineages *l);

@@ -76,7 +76,8 @@ bool modules_find_classes(struct modules *modules, const struct trace *trace) {
     return has_frames;
 }
 
-bool modules_find_matching(struct modules *modules, struct trace *trace, struct regex_memo *under) {
+bool modules_find_matching(struct modules *modules, const struct trace *trace,
+                           struct regex_memo *under) {
     uint32_t *matches = mem_alloc(trace->sites.len, sizeof *matches);
     for (size_t i = 0; i < trace->sites.len; i++)
         if (class_of_frame(trace, &trace->sites.at[i]) != 0)

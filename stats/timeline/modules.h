@@ -12,10 +12,11 @@ struct modules {
     VEC(struct forward_op) forward_ops;
 };
 
-/* Each needs the spans sorted, and returns whether it found any frame. The first also notes the
+/* Each returns whether it found any frame. The first also notes the
  * class of each forward op. */
 bool modules_find_classes(struct modules *modules, const struct trace *trace);
-bool modules_find_matching(struct modules *modules, struct trace *trace, struct regex_memo *under);
+bool modules_find_matching(struct modules *modules, const struct trace *trace,
+                           struct regex_memo *under);
 
 /* The class in which the forward op of one of autograd's spans ran; 0 if that is not known. */
 uint32_t modules_of_forward_op(const struct modules *modules, const struct trace *trace,

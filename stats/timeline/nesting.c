@@ -20,14 +20,16 @@ static void merge_only_child(const struct trace *trace, const struct span *paren
     }
 }
 
-static void warn_overlap(struct trace *trace, const struct span *span, const struct span *other) {
+static void warn_overlap(struct warnings *warnings, const struct trace *trace,
+                         const struct span *span, const struct span *other) {
     struct str name = trace_text(trace, trace->sites.at[span->site].op);
     struct str other_name = trace_text(trace, trace->sites.at[other->site].op);
-    trace_warn(trace, WARN_OVERLAP, span->place, "'%.*s' starts inside '%.*s' and outlasts it",
-               STR_BRIEF(name), STR_BRIEF(other_name));
+    warn_at(warnings, trace, WARN_OVERLAP, span->place,
+            "'%.*s' starts inside '%.*s' and outlasts it", STR_BRIEF(name), STR_BRIEF(other_name));
 }
 
-size_t nest(struct nesting *n, struct trace *trace, const struct span *spans, size_t count) {
+size_t nest(struct nesting *n, const struct trace *trace, const struct span *spans, size_t count,
+            struct warnings *warnings) {
     vec_reserve(&n->self, count); /* room that is never touched costs nothing */
     vec_reserve(&n->depth, count);
     int64_t *self = n->self.at, now = 0; /* the time up to which self time is handed out */
@@ -50,11 +52,10 @@ size_t nest(struct nesting *n, struct trace *trace, const struct span *spans, si
             if (top->children == 1)
                 merge_only_child(trace, &spans[top->index], &self[top->index]);
         }
-        if (outlasted)
-            warn_overlap(trace, &spans[i], outlasted);
+        if (outlasted && warnings)
+            warn_overlap(warnings, trace, &spans[i], outlasted);
         if (i == count || (depth == 0 && i >= USUAL_BATCH))
             return i;
-        mem_fetch_ahead(&spans[i]);
         now = start;
         self[i] = 0;
         n->depth.at[i] = (uint32_t)depth;

@@ -25,6 +25,7 @@ static inline bool track_nests(const struct track *track) {
 
 /* Fills `n` for the first of the `count` sorted spans, and returns how many that is: it stops,
  * after enough to be worth it, where no span is open, so that the caller finds them still in the
- * cache. Warns of spans that outlast one in which they start. */
-size_t nest(struct nesting *n, struct trace *trace, const struct span *spans, size_t count);
+ * cache. Unless `warnings` is NULL, it warns of spans that outlast one in which they start. */
+size_t nest(struct nesting *n, const struct trace *trace, const struct span *spans, size_t count,
+            struct warnings *warnings);
 void nesting_free(struct nesting *n);

@@ -1,34 +1,38 @@
 #include "stats/timeline/runs.h"
 
-/* Other scopes repeat the host's annotations, so they mark runs only if the host does not. */
-static void choose_markers(struct trace *trace, const struct regex *pattern) {
-    bool on_host = false;
-    vec_each (site, &trace->sites) {
+/* Other scopes repeat the host's annotations, so a pattern takes them only if the host has none. */
+static bool *choose_markers(const struct trace *trace, const struct regex *pattern) {
+    bool *marks = mem_alloc(trace->sites.len, sizeof *marks), on_host = false;
+    for (size_t i = 0; i < trace->sites.len; i++) {
+        const struct site *site = &trace->sites.at[i];
+        marks[i] = site->marks_run;
+        if (!pattern)
+            continue;
         struct str op = trace_text(trace, site->op);
-        site->marks_run = site_has_spans(site) && regex_find(pattern, op, NULL, trace->err);
-        on_host |= site->marks_run && site->scope == SCOPE_HOST;
+        marks[i] = site_has_spans(site) && regex_find(pattern, op, NULL, trace->err);
+        on_host |= marks[i] && site->scope == SCOPE_HOST;
     }
-    vec_each (site, &trace->sites)
-        site->marks_run &= !on_host || site->scope == SCOPE_HOST;
+    for (size_t i = 0; on_host && i < trace->sites.len; i++)
+        marks[i] &= trace->sites.at[i].scope == SCOPE_HOST;
+    return marks;
 }
 
-static cover_list collect_markers(const struct trace *trace) {
+static cover_list collect_markers(const struct trace *trace, const bool *marks) {
     bit_set scopes = 0;
-    vec_each (site, &trace->sites)
-        scopes |= site->marks_run ? BIT(site->scope) : 0;
+    for (size_t i = 0; i < trace->sites.len; i++)
+        scopes |= marks[i] ? BIT(trace->sites.at[i].scope) : 0;
     cover_list markers = {0};
     vec_each (track, &trace->tracks)
         for (size_t i = 0; set_has(scopes, track->scope) && i < track->spans.len; i++) {
             const struct span *span = &track->spans.at[i];
-            mem_fetch_ahead(span);
-            if (span_site(trace, span)->marks_run)
+            if (marks[span->site])
                 vec_push(&markers, (struct cover){track->thread, 0, *span});
         }
     return markers;
 }
 
 static void find_by_time(struct runs *runs, const struct trace *trace) {
-    cover_list markers = collect_markers(trace);
+    cover_list markers = collect_markers(trace, runs->marks);
     covers_sort(&markers);
     vec_each (marker, &markers) {
         vec_push(&runs->markers, (struct run_marker){marker->span.duration, marker->span.site});
@@ -51,7 +55,6 @@ static void find_by_place(struct runs *runs, const struct trace *trace) {
         uint32_t current = 0;
         int64_t first = 0;
         vec_each (span, &track->spans) {
-            mem_fetch_ahead(span);
             uint32_t run = run_of(runs, track->thread, span);
             if (run != current)
                 first = span->start;
@@ -65,10 +68,8 @@ static void find_by_place(struct runs *runs, const struct trace *trace) {
     }
 }
 
-void runs_find(struct runs *runs, struct trace *trace, const struct regex *marker) {
-    *runs = (struct runs){.first_start = INT64_MAX};
-    if (marker)
-        choose_markers(trace, marker);
+void runs_find(struct runs *runs, const struct trace *trace, const struct regex *marker) {
+    *runs = (struct runs){.first_start = INT64_MAX, .marks = choose_markers(trace, marker)};
     if (!marker && trace->run_places.len > 0)
         find_by_place(runs, trace);
     else
@@ -77,5 +78,6 @@ void runs_find(struct runs *runs, struct trace *trace, const struct regex *marke
 
 void runs_free(struct runs *runs) {
     vec_free(&runs->markers);
+    free(runs->marks);
     covers_free(&runs->covers);
 }

@@ -13,12 +13,13 @@ struct run_marker {
 struct runs {
     VEC(struct run_marker) markers; /* one for each run */
     int64_t first_start;            /* INT64_MAX without runs */
-    bool by_place;                  /* a text log's runs are stretches of lines, not of time */
+    bool by_place;                  /* a text log's runs are ranges of lines, not of time */
+    bool *marks;                    /* by site: whether its spans mark runs */
     struct covers covers;
 };
 
 /* `marker`, unless NULL, names the marker spans by op, instead of the producer's own rule. */
-void runs_find(struct runs *runs, struct trace *trace, const struct regex *marker);
+void runs_find(struct runs *runs, const struct trace *trace, const struct regex *marker);
 void runs_free(struct runs *runs);
 
 static inline uint32_t run_of(struct runs *runs, uint32_t thread, const struct span *span) {

@@ -1,6 +1,6 @@
 #include "stats/timeline/walk.h"
 
-void walk_begin(struct walk *walk, struct trace *trace, const struct walk_plan *plan) {
+void walk_begin(struct walk *walk, const struct trace *trace, const struct walk_plan *plan) {
     *walk = (struct walk){
         .trace = trace,
         .plan = *plan,
@@ -9,43 +9,30 @@ void walk_begin(struct walk *walk, struct trace *trace, const struct walk_plan *
         .durations = mem_alloc(MAX_SLICE, sizeof *walk->durations),
         .contexts = mem_alloc(MAX_SLICE, sizeof *walk->contexts),
     };
-    vec_each (track, &trace->tracks) {
-        spans_sort(&track->spans);
+    vec_each (track, &trace->tracks)
         if (track->spans.len > 0)
             walk->first_start = MIN(walk->first_start, track->spans.at[0].start);
-    }
     runs_find(&walk->runs, trace, plan->run_marker);
-    vec_free(&trace->latest_tracks); /* no track is added from here on */
     if (plan->context != 0)
         callers_number_spans(&walk->callers, trace);
     bool follows_autograd = (plan->context & (BIT(CONTEXT_STACK) | BIT(CONTEXT_UNDER))) != 0;
-    if (follows_autograd && callers_cross_threads(trace)) {
+    if (plan->needs_callers || (follows_autograd && callers_cross_threads(trace)))
         callers_find(&walk->callers, trace);
-    } else if (plan->needs_callers) {
-        callers_begin_search(&walk->callers, trace);
-        walk->plan.keeps_spans = true;
-    }
-    lineages_init(&walk->lineages, trace, &walk->callers, plan->context, plan->under);
-}
-
-static void free_spans(struct walk *walk, struct track *track) {
-    vec_free(&track->spans);
-    if (++walk->tracks_freed % MEM_MANY_BLOCKS == 0)
-        mem_give_back();
+    walk->lineages =
+        (struct lineages){trace, &walk->callers, plan->paths, plan->context, {plan->under}};
+    lineages_init(&walk->lineages);
 }
 
 /* The track that has the next span; NULL after the last. */
 static const struct track *find_track(struct walk *walk) {
     for (; walk->scope < SCOPE_COUNT; walk->scope++, walk->track = 0)
         for (; walk->track < walk->trace->tracks.len; walk->track++) {
-            struct track *track = &walk->trace->tracks.at[walk->track];
+            const struct track *track = &walk->trace->tracks.at[walk->track];
             if (track->scope != walk->scope)
                 continue;
             if (walk->span < track->spans.len)
                 return track;
             walk->span = walk->nested_to = 0;
-            if (!walk->plan.keeps_spans)
-                free_spans(walk, track);
         }
     return NULL;
 }
@@ -55,7 +42,8 @@ static void nest_slice(struct walk *walk, struct slice *slice) {
     if (walk->span == walk->nested_to) {
         size_t remaining = slice->track->spans.len - walk->span;
         walk->nested_from = walk->span;
-        walk->nested_to = walk->span + nest(&walk->nesting, walk->trace, slice->spans, remaining);
+        walk->nested_to = walk->span + nest(&walk->nesting, walk->trace, slice->spans, remaining,
+                                            walk->plan.warnings);
     }
     size_t offset = walk->span - walk->nested_from;
     slice->count = MIN(slice->count, walk->nested_to - walk->span);
@@ -66,7 +54,6 @@ static void nest_slice(struct walk *walk, struct slice *slice) {
 /* The self times of spans that do not nest. */
 static void take_durations(struct walk *walk, const struct slice *slice) {
     for (size_t i = 0; i < slice->count; i++) {
-        mem_fetch_ahead(&slice->spans[i]);
         walk->durations[i] = slice->spans[i].duration;
     }
 }
@@ -85,11 +72,8 @@ static void find_contexts(struct walk *walk, const struct slice *slice) {
 
 bool walk_next(struct walk *walk, struct slice *slice) {
     const struct track *track = find_track(walk);
-    if (!track) {
-        if (walk->callers.search)
-            callers_end_search(&walk->callers);
+    if (!track)
         return false;
-    }
     *slice = (struct slice){.track = track,
                             .count = MIN(track->spans.len - walk->span, MAX_SLICE),
                             .first_number = walk->spans_done,
@@ -101,8 +85,6 @@ bool walk_next(struct walk *walk, struct slice *slice) {
     else
         take_durations(walk, slice);
     find_contexts(walk, slice);
-    if (walk->callers.search && track->scope == SCOPE_HOST)
-        callers_add(&walk->callers, slice);
     assert(slice->count > 0);
     walk->span += slice->count;
     walk->spans_done += (uint32_t)slice->count;

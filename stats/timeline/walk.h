@@ -12,12 +12,13 @@ enum { MAX_SLICE = 2048 };
 struct walk_plan {
     bit_set context;                        /* the parts to find; the others may stay 0 */
     const struct regex *under, *run_marker; /* each may be NULL */
-    bool needs_callers; /* by the end, although the parts of the context that it asks for do not */
-    bool keeps_spans;   /* else a track's spans are freed once they have all been handed out */
+    struct paths *paths;                    /* where those of the contexts go */
+    struct warnings *warnings;
+    bool needs_callers; /* although the parts of the context that it asks for do not */
 };
 
 struct walk {
-    struct trace *trace;
+    const struct trace *trace;
     struct walk_plan plan;
     int64_t first_start; /* of any span */
     struct runs runs;
@@ -27,7 +28,6 @@ struct walk {
     enum scope scope;
     size_t track, span;
     uint32_t spans_done; /* the host's come first, so this is its number if it is one of them */
-    size_t tracks_freed;
 
     struct nesting nesting;
     size_t nested_from, nested_to; /* the spans of the track that `nesting` is about */
@@ -36,15 +36,14 @@ struct walk {
     struct context *contexts; /* likewise */
 };
 
-/* Sorts the trace's spans and finds its runs. Call walk_free() when done. */
-void walk_begin(struct walk *walk, struct trace *trace, const struct walk_plan *plan);
+/* Finds the trace's runs. Call walk_free() when done. */
+void walk_begin(struct walk *walk, const struct trace *trace, const struct walk_plan *plan);
 /* False after the last. The slice is valid until the next is asked for. */
 bool walk_next(struct walk *walk, struct slice *slice);
 void walk_free(struct walk *walk);
 
-/* By its number. The plan must keep the spans. */
+/* By its number. */
 static inline const struct span *walk_host_span(const struct walk *walk, uint32_t number) {
-    assert(walk->plan.keeps_spans);
     uint32_t track = callers_track_of(&walk->callers, number);
     return &walk->trace->tracks.at[track].spans.at[number - walk->callers.first_numbers.at[track]];
 }

@@ -75,6 +75,9 @@ class Case(unittest.TestCase):
     def report(self, *args, **options):
         return Report(json.loads(self.opstat(*args, "--format", "json", **options).stdout))
 
+    def assert_has(self, row, **fields):
+        self.assertEqual({field: row.get(field) for field in fields}, fields)
+
     def refuses(self, args, *pieces, **options):
         done = self.opstat(*args, status=2, **options)
         self.assertEqual(done.stdout, "")

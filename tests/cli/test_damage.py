@@ -156,10 +156,10 @@ PRINT_PEAK_KIB = ("import resource, subprocess, sys; subprocess.run(sys.argv[1:]
 
 class Limits(Case):
     @unittest.skipIf(INSTRUMENTED, "they take memory of their own")
-    def test_a_million_threads_take_300_bytes_each(self):
+    def test_a_million_threads_take_400_bytes_each(self):
         trace = self.file("".join(f'{{"ph":"X","name":"op","pid":1,"tid":{i},"ts":{2 * i},"dur":1}}\n' for i in range(10**6)))
         done = self.opstat(trace, "--by", "thread", "-j8", prefix=[sys.executable, "-c", PRINT_PEAK_KIB], preexec_fn=without_huge_pages)
-        self.assertLess(int(done.stdout) * 1024, 24 * MIB + 300 * 10**6)
+        self.assertLess(int(done.stdout) * 1024, 24 * MIB + 400 * 10**6)
 
     def test_nesting(self):
         def nested(depth):

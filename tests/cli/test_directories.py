@@ -51,6 +51,16 @@ class Directories(Case):
         self.file((DATA / "tables/nsys-stats.txt").read_bytes(), "d/nsys.txt")
         self.assertEqual(sorted(i["format"] for i in self.report(self.tmp / "d")["inputs"]), ["nsys-stats", "pytorch", "pytorch-table"])
 
+    def test_a_saved_report_is_neither_a_table_nor_an_export(self):
+        (self.tmp / "d").mkdir()
+        self.opstat("export", CNN, "-o", self.tmp / "part.json")
+        for number, source in enumerate(["tables/pytorch-cuda.txt", RANK, self.tmp / "part.json"]):
+            self.opstat(source, "--by", "op,file,run", "-o", self.tmp / f"d/{number}.json")
+        self.file(trace(5), "d/trace.json")
+        report = self.report(self.tmp / "d")
+        self.assertEqual(([i["format"] for i in report["inputs"]], report.warnings),
+                         (["pytorch-table", "pytorch", "opstat-export", "chrome"], {}))
+
     def test_xla_copies_that_were_unpacked_are_copies_still(self):
         for name in ("h.trace.json", "h.trace.json.gz", "perfetto_trace.json"):
             self.file(trace(5), f"d/{name}")

@@ -68,6 +68,13 @@ class Repeats(Case):
                           f"{name}/{rank}-{number}.json")
         return self.tmp / name
 
+    def test_an_op_counts_by_the_share_of_the_runs_that_have_it(self):
+        for side, every in ("base", 4), ("new", 1):
+            for number in range(3):
+                self.file(steps([{**self.OPS, **({"log": 4000} if run % every == 0 else {})} for run in range(4)]), f"{side}/{number}")
+        report = self.report("diff", self.tmp / "base", self.tmp / "new")
+        self.assert_has(report.table()["rows"][0], op="log", best_percent=300, verdict="slower")
+
     def test_the_bounds_leave_out_the_drift_of_the_machine(self):
         sides = self.side("base", [1, 1.2, 1.1]), self.side("new", [1.2, 1, 1.1], a=[1.2, 1.3, 1.25])
         report = self.report("diff", *sides, "--gate", status=1)

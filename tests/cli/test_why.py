@@ -2,51 +2,10 @@
 import json
 import random
 import re
+import unittest
 
-from harness import CNN, DATA, RANK, Case, process, span, thread
-
-SHARES = "compute_ns", "exposed_communication_ns", "exposed_memory_ns", "idle_ns"
-CAUSES = "idle_host_ns", "idle_launch_ns", "idle_queued_ns", "idle_unknown_ns"
-KERNELS = {"gemm": "kernel", "ncclAllReduce": "kernel", "Memcpy": "gpu_memcpy"}
-BACKWARD = "autograd::engine::evaluate_function: MmBackward0"
-
-
-def op(name, ts, dur, tid=1, **args):
-    return span(name, ts, dur, cat="cpu_op", tid=tid, args={key.replace("_", " "): value for key, value in args.items()})
-
-
-def note(name, ts, dur, tid=1):
-    return span(name, ts, dur, cat="user_annotation", tid=tid)
-
-
-def launch(number, ts, dur=1, tid=1, pid=1):
-    return span("cudaLaunchKernel", ts, dur, cat="cuda_runtime", pid=pid, tid=tid, args={"correlation": number})
-
-
-def kernel(number, ts, dur, name="gemm", stream=7, **args):
-    return span(name, ts, dur, cat=KERNELS[name], pid=0, tid=stream, args={"correlation": number, **args})
-
-
-def module(name, ts, dur):
-    return span(f"nn.Module: {name}_0", ts, dur, cat="python_function")
-
-
-def random_job(seed):
-    """Steps of ops that launch work on three streams, some of it late, lost or from before the capture."""
-    draw, events, free, number, now = random.Random(seed), [kernel(1, 3, 25)], {7: 28, 8: 0, 9: 0}, 10, 10
-    for step in range(4):
-        start = now
-        for _ in range(draw.randrange(1, 12)):
-            now += draw.randrange(1, 9)
-            took, stream, number = draw.randrange(3, 12), draw.choice([7, 8, 9]), number + 1
-            events.append(op(draw.choice("abc"), now, took))
-            if draw.random() < 0.9:
-                events.append(launch(number, now + 1, draw.randrange(1, took - 1)))
-            begin = max(free[stream], now + 2) + draw.randrange(5)
-            events.append(kernel(number, begin, draw.randrange(1, 15), draw.choice(list(KERNELS)), stream))
-            free[stream], now = begin + events[-1]["dur"], now + took
-        events.append(note(f"ProfilerStep#{step}", start, now - start))
-    return events
+from harness import CNN, DATA, INSTRUMENTED, RANK, Case, process, span, thread
+from jobs import BACKWARD, CAUSES, KERNELS, SHARES, kernel, launch, module, note, op, random_job
 
 
 class Gpu(Case):
@@ -55,25 +14,44 @@ class Gpu(Case):
              note("ProfilerStep#2", 100, 50), launch(9, 101), kernel(9, 105, 15, "Memcpy", 9, bytes=3000), kernel(10, 130, 5)]
 
     def times(self, report, key):
-        return {row[key]: [row[field] / 1000 for field in ("wall_ns", *SHARES, *CAUSES)] for row in report.table("device")["rows"]}
+        """In microseconds, without those that are 0."""
+        return {row[key]: {field[:-3]: row[field] / 1000 for field in ("wall_ns", *SHARES, *CAUSES) if row[field]}
+                for row in report.table("device")["rows"]}
+
+    RUN_2 = {"wall": 25, "compute": 5, "exposed_memory": 10, "idle": 10, "idle_unknown": 10}
 
     def test_worked_out_by_hand(self):
         report = self.report("gpu", self.file(self.STEPS), "--by", "run")
-        self.assertEqual(self.times(report, "run"), {None: [4, 4, 0, 0, 0, 0, 0, 0, 0], 1: [104, 45, 12, 0, 47, 29, 15, 3, 0],
-                                                     2: [25, 5, 0, 10, 10, 0, 0, 0, 10]})
+        self.assertEqual(self.times(report, "run"), {
+            None: {"wall": 4, "compute": 4},
+            1: {"wall": 104, "compute": 45, "exposed_communication": 12, "idle": 47, "idle_host": 29, "idle_launch": 15, "idle_queued": 3},
+            2: self.RUN_2})
         self.assertEqual((report["schema"], report.table()["by"]), ("opstat-gpu/1", ["op"]))
         self.assertEqual([(row["op"], row["idle_ns"]) for row in report.table()["rows"]],
                          [("load", 15000), ("ProfilerStep*", 10000), ("mm", 4000)])
 
     def test_selecting(self):
         trace = self.file(self.STEPS)
-        self.assertEqual(self.times(self.report("gpu", trace, "-w", "1"), "device"), {"gpu/0": [25, 5, 0, 10, 10, 0, 0, 0, 10]})
-        self.assertEqual(self.times(self.report("gpu", trace, "--per-run", "mean"), "device")["gpu/0"][:2], [64.5, 25])
-        self.assertEqual(self.times(self.report("gpu", trace, "-x", "nccl"), "device")["gpu/0"][:5], [133, 54, 0, 10, 69])
+        self.assertEqual(self.times(self.report("gpu", trace, "-w", "1"), "device"), {"gpu/0": self.RUN_2})
+        self.assert_has(self.times(self.report("gpu", trace, "--per-run", "mean"), "device")["gpu/0"], wall=64.5, compute=25)
+        self.assert_has(self.times(self.report("gpu", trace, "-x", "nccl"), "device")["gpu/0"],
+                        wall=133, compute=54, exposed_memory=10, idle=69)
+
+    def test_a_scope_without_the_device_does_not_apply_and_is_not_recorded(self):
+        trace = self.file(self.STEPS)
+        self.assertEqual(self.report("gpu", trace, "--scope", "host"), self.report("gpu", trace))
+        self.assertIn("--scope does not apply", self.opstat("gpu", trace, "--scope", "host").stderr)
+
+    def test_a_budget_per_run_goes_for_any_column_that_adds_up(self):
+        config = self.file({"budgets": [{"op": "Step", "column": "gpu", "max": "40us"}]}, "config")
+        for combiner, value, status in ("mean", 36000, 0), ("min", 15000, 0), (None, 72000, 1):
+            report = self.report("check", self.file(self.STEPS), "--config", config, *(["--per-run", combiner] if combiner else []),
+                                 status=status)
+            self.assertEqual(report["tables"][0]["rows"][0]["value_ns"], value)
 
     def test_a_chosen_run_keeps_its_window(self):
         trace = self.file(self.STEPS)
-        self.assertEqual(self.times(self.report("gpu", trace, "--where", "run=^2$"), "device"), {"gpu/0": [25, 5, 0, 10, 10, 0, 0, 0, 10]})
+        self.assertEqual(self.times(self.report("gpu", trace, "--where", "run=^2$"), "device"), {"gpu/0": self.RUN_2})
         self.assertIn("20.0% compute, 0.0% exposed comm, 40.0% exposed memory", self.opstat(trace, "--where", "run=^2$").stdout)
         self.assertEqual(self.report("gpu", trace, "--where", "run=9").warnings, {"no_spans": 1})
 
@@ -86,7 +64,7 @@ class Gpu(Case):
     def test_a_loop_hides_no_collective_that_it_waits_for(self):
         trace = self.file([process(1, "/device:TPU:0"), thread(1, 1, "XLA Ops"), span("while.1", 0, 100), span("all-reduce.1", 0, 10),
                            span("fusion.2", 10, 50), span("all-reduce.1", 60, 30), span("all-reduce.1", 110, 5)])
-        self.assertEqual(self.times(self.report("gpu", trace), "device")["tpu/0"][:5], [115, 60, 45, 0, 10])
+        self.assert_has(self.times(self.report("gpu", trace), "device")["tpu/0"], wall=115, compute=60, exposed_communication=45, idle=10)
         self.assertEqual(self.report(trace, "-c", "exposed").column("exposed_ns", "device")["all-reduce.1"], 45000)
 
     def test_a_sum_beside_figures_per_run_is_said_to_be_one(self):
@@ -216,6 +194,35 @@ class Tree(Case):
         self.assertEqual(re.findall(r"^ *[\d.]+% +\S+ +\S+ +\S+  (.*)", self.opstat("tree", self.tmp / "d").stdout, re.M),
                          ["a", "a;b", "  load La/B;", "    c"])
         self.assertEqual(list(self.report("tree", self.tmp / "d", "--depth", "2").column("count")), ["a", "a;b", "a;b;load La/B;"])
+
+    def test_nor_does_it_merge_with_a_stack_that_is_spelled_alike(self):
+        trace = self.file([span("a", 0, 10), span("b", 1, 3), span("a;b", 20, 5)])
+        saved = self.file(self.report(trace, "--by", "stack"), "saved.json")
+        rename = self.file({"rename": [{"match": "^b$", "to": "c"}]}, "config")
+        for each in trace, saved:
+            self.assertEqual([(row["stack"], row.get("stack_ops"), row["self_ns"]) for row in self.report("tree", each).table()["rows"]],
+                             [("a", None, 7000), ("a;b", ["a;b"], 5000), ("a;b", None, 3000)])
+            self.assertCountEqual(self.opstat(each, "--format", "folded", "--config", rename).stdout.splitlines(),
+                                  ["a 7000", "a;c 3000", "a:b 5000"])
+
+    LEVELS = [span("a", 0, 100), span("b", 0, 90), span("c", 0, 80), span("d", 200, 10), span("e", 300, 5)]
+
+    def test_the_depth_applies_before_the_limit_on_rows(self):
+        trace = self.file(self.LEVELS)
+        report = self.report("tree", trace, "--depth", "1", "-n", "2")
+        self.assertEqual((list(report.column("count")), report.table()["hidden_rows"]), (["a", "d"], 3))
+        self.assertIn("2 more rows, 78.3%", self.opstat("tree", trace, "--depth", "1", "--format", "markdown").stdout)
+
+    def test_folded_stacks_end_at_the_depth_and_follow_autograd(self):
+        self.assertEqual(self.opstat("tree", self.file(self.LEVELS), "--depth", "2", "--format", "folded").stdout,
+                         "a 10000\na;b 90000\nd 10000\ne 5000\n")
+        self.assertIn(f"step;backward;{BACKWARD} 20000\n", self.opstat("tree", self.file(Training.EVENTS), "--format", "folded").stdout)
+
+    @unittest.skipIf(INSTRUMENTED, "a sanitizer needs more addresses")
+    def test_a_deep_tree_takes_little_memory(self):
+        trace = self.file([span("a long name of a function", i, 40000 - 2 * i) for i in range(20000)])
+        for format in "text", "csv", "folded", "html":  # Its stacks, spelled out, would take 5 GB.
+            self.opstat("tree", trace, "--depth", "3", "--format", format, prefix=["prlimit", f"--as={100 << 20}"])
 
     def test_a_report_without_stacks_has_no_shares_of_totals(self):
         done = self.opstat("tree", self.file(self.report(CNN)))

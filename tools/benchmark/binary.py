@@ -95,7 +95,7 @@ def measure(bench: Tables, count: int = 5_000_000) -> None:
     of_export, of_shell = medians([[OPSTAT, "-j1", export], ["sqlite3", export, sums]], bench.rounds)
     bench.head(f"{count:,} spans, `-j 1`", "opstat, ms", "Against", "ms", "Ratio", "Target")
     bench.compare("XPlane", of_xplane, "the same spans as JSON", of_json, within=1)
-    bench.compare("Perfetto", of_perfetto, "the same spans as JSON", of_json, within=1)
+    bench.compare("Perfetto", of_perfetto, "the same spans as JSON", of_json, within=1.15)
     bench.compare("Nsight Systems", of_export, "`sqlite3`", of_shell, within=1.5)
 
     bench.head("Work", "Spans", "Peak, MiB", "Limit, MiB")

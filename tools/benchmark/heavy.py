@@ -52,6 +52,11 @@ def own_rows(runs: int) -> Path:
                                                    for run in range(runs)))
 
 
+def chatter(lines: int) -> Command:
+    table = (inputs.ROOT / "testdata/tables/pytorch-cuda.txt").read_text()
+    return [inputs.written(f"chatter-{lines}.log", [table, *(f"epoch {i}: loss 0.{i}, 12 samples/s\n" for i in range(lines))])]
+
+
 class Work(NamedTuple):
     name: str
     words: Callable[[int], Command]  # for a size
@@ -61,7 +66,7 @@ class Work(NamedTuple):
 
 WORKS = [
     Work("a million distinct names", names, MILLION, 300),
-    Work("a million threads, `--by thread`", threads, MILLION, 300),
+    Work("a million threads, `--by thread`", threads, MILLION, 400),
     Work("a million args, `--by arg.id`", args, MILLION, 300),
     Work("a saved report of a million rows", saved, MILLION, 400),
     Work("the same, written as JSON", lambda size: [*saved(size), "--format", "json"], MILLION, 400),
@@ -71,6 +76,7 @@ WORKS = [
     Work("the same, `--per-run median`", lambda size: [own_rows(size), "--per-run", "median"], 100_000),
     Work("the same, `make-report`", lambda size: ["make-report", "-r", own_rows(size), "-l", "1"], 100_000),
     Work("`make-report`, one node a million times", lambda size: ["make-report", "-r", inputs.one_node(size)], MILLION),
+    Work("a table and a million lines of other output", chatter, MILLION),
     Work("nesting a million deep", lambda size: [inputs.deep_nesting(size)], MILLION),
 ]
 

@@ -15,8 +15,8 @@ static void set_headings(struct table *table, bool is_diff) {
     const struct heading columns[COLUMN_COUNT] = {
         [TOTAL] = {"total", "Total", "its time, with all that it calls", AS_TIME},
         [CHANGE] = {"change_percent", "Change", "from the base", AS_PERCENT_CHANGE,
-                    .is_idle = !is_diff},
-        [BASE] = {"base", "Base", "its total in the base", AS_TIME, .is_idle = !is_diff},
+                    .is_hidden = !is_diff},
+        [BASE] = {"base", "Base", "its total in the base", AS_TIME, .is_hidden = !is_diff},
         [SHARE] = {"share", "Share", "of the whole graph", AS_SHARE},
         [SELF] = {"self", "Self", "its time outside what it calls", AS_TIME},
         [REMARK] = {"remark", "Remark", "", AS_TEXT},
@@ -27,7 +27,8 @@ static void set_headings(struct table *table, bool is_diff) {
 
 static struct row row_of(struct document *document, const struct flame *flame,
                          const struct flame_source *source) {
-    struct label label = {flame->depth > 0 ? interned(source->op_names, flame->op) : str_of("all")};
+    struct label label = {flame->depth > 0 ? tally_text(source->tree->tally, flame->op)
+                                           : str_of("all")};
     struct cell cells[COLUMN_COUNT] = {
         [TOTAL] = real_cell(flame->total),
         [CHANGE] = flame->base_total > 0 ? real_cell(flame_change(flame)) : NULL_CELL,
@@ -63,7 +64,7 @@ static void add_rows(struct document *document, struct table *table, const flame
 }
 
 static const char *caption_of(struct document *document, const struct settings *settings,
-                              const struct flame_source *source) {
+                              const struct flame_source *source, enum scope scope) {
     struct buf text = {0};
     if (source->base_runs > 0 || settings->per_run) {
         buf_puts(&text, "The mean of ");
@@ -72,7 +73,7 @@ static const char *caption_of(struct document *document, const struct settings *
         buf_puts(&text, "All selected spans, added up");
     }
     buf_puts(&text,
-             source->scope == SCOPE_DEVICE
+             scope == SCOPE_DEVICE
                  ? ". A frame is as wide as its time on the device, and a kernel lies under "
                    "the calls that launched it."
                  : ". A frame is as wide as its time on all threads, and lies under its caller.");
@@ -88,27 +89,27 @@ void present_flames(struct document *document, struct section *section,
                     const struct settings *settings, const struct report *report, enum scope scope,
                     const struct diff *diff) {
     const struct tally *tally = report->tally;
+    struct call_tree tree = call_tree_of(tally, call_tree_groups(tally, report->query), scope);
     struct flame_source source = {
-        tally_finding(tally, &stack_tree_analysis),
-        &tally->strings,
-        scope,
+        &tree,
+        .base = diff ? &diff->base_trees[scope] : &(struct call_tree){0},
         .runs = settings->per_run ? tally->runs : 1,
         .max_frames = MAX_FRAMES,
         .max_name_bytes = MAX_NAME_BYTES,
     };
     if (diff) {
         source.runs = diff->runs[SIDE_NEW];
-        source.base = diff->base_path_times;
         source.base_runs = diff->runs[SIDE_BASE];
     }
     flame_list flames = flames_of(&source);
     if (flames.len > 0) {
         struct chart chart = {CHART_FLAME,
                               document_printf(document, "Flame graph: %s", scope_names[scope]),
-                              caption_of(document, settings, &source)};
+                              caption_of(document, settings, &source, scope)};
         set_headings(&chart.table, diff != NULL);
         add_rows(document, &chart.table, &flames, &source);
         vec_push(&section->charts, chart);
     }
     vec_free(&flames);
+    vec_free(&tree.nodes);
 }

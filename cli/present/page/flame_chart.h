@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/options/settings.h"
-#include "stats/report/diff.h"
+#include "stats/compare/diff.h"
 
 /* Adds it to the section's charts, unless the scope has no time. `diff` may be NULL. */
 void present_flames(struct document *document, struct section *section,

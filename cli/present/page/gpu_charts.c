@@ -70,7 +70,7 @@ static struct table bars_of(struct document *document, const struct gpu_source *
     if (rows.len > MAX_BARS)
         view.sort = column_find(&gpu_columns, str_of("idle"));
     struct table table = {0};
-    listing_fill(&table, &(struct listing){source->tally, query, &view, source->arena}, &rows);
+    listing_fill(&table, (struct row_source){source->tally, query, &view, source->arena}, &rows);
     name_bars(document, &table, query);
     vec_free(&view.columns);
     vec_free(&rows);
@@ -156,7 +156,7 @@ static void state_time(struct document *document, const struct gpu_source *sourc
     if (waits.rows.len > 0)
         buf_puts(&text, " While the GPU waited for it, the host was in:");
     struct statement *statement =
-        statement_add(&document->page.findings, document_keep(document, &text));
+        statement_add(&document->page.highlights, document_keep(document, &text));
     statement->is_wide = true;
     vec_each (row, &waits.rows) {
         buf_add(&text, row->labels->value.at ? row->labels->value

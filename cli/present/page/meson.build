@@ -1,8 +1,8 @@
 sources += files(
   'cautions.c',
   'command_line.c',
-  'findings.c',
   'flame_chart.c',
   'gpu_charts.c',
+  'highlights.c',
   'run_chart.c',
 )

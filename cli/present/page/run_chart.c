@@ -32,11 +32,14 @@ static struct charted_runs by_clock(const origin_list *origins, const struct dif
 
 /* For sides that do not know their wall times, what was compared is the next best thing. */
 static struct charted_runs by_samples(struct document *document, const struct diff *diff,
-                                      const struct scope_report *part) {
+                                      struct scope_report *part) {
     const origin_list *origins = &diff->tally.origins;
     size_t base = diff->base_origins;
     int64_t *samples = mem_alloc(diff->tally.runs, sizeof *samples);
-    sums_by_run(&part->sums, SAMPLE_SELF, samples, diff->tally.runs);
+    const sample_list *all = sums_samples(&part->sums);
+    vec_each (sample, all)
+        if (sample->measure == MEASURE_SELF)
+            samples[sample->run] = sample->value;
     struct charted_runs runs = {
         {run_series_of_samples(origins->at, base, samples),
          run_series_of_samples(origins->at + base, origins->len - base,
@@ -61,7 +64,7 @@ static void state_wall_time(struct document *document, const struct run_series *
         buf_putc(&text, ')');
     }
     buf_putc(&text, '.');
-    statement_add(&document->page.findings, document_keep(document, &text));
+    statement_add(&document->page.highlights, document_keep(document, &text));
     vec_free(&text);
 }
 

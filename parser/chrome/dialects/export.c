@@ -41,6 +41,10 @@ static void label(const struct event *event, struct site *site) {
         site->phase = PHASE_BACKWARD;
 }
 
+static void finish(const struct catalog *catalog) {
+    catalog->trace->is_excerpt = true;
+}
+
 const struct dialect export_dialect = {
     .name = EXPORT_FORMAT,
     .help = "a trace that opstat export wrote",
@@ -50,4 +54,5 @@ const struct dialect export_dialect = {
     .header_keys = (const char *const[]){EXPORT_HEADER, NULL},
     .prepare = prepare,
     .label = label,
+    .finish = finish,
 };

@@ -82,7 +82,6 @@ static void warn_of_cap(struct trace *trace) {
     const struct span *last_node = NULL;
     vec_each (track, &trace->tracks)
         vec_each (span, &track->spans) {
-            mem_fetch_ahead(span);
             const struct site *site = span_site(trace, span);
             if (site->marks_run)
                 runs_end = MAX(runs_end, span_end(span));

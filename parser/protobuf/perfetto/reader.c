@@ -12,7 +12,6 @@ enum {
 
     PACKET_FTRACE = WIRE_BYTES(1),
     PACKET_PROCESS_TREE = WIRE_BYTES(2),
-    PACKET_UID = WIRE_VARINT(3),
     PACKET_CLOCK_SNAPSHOT = WIRE_BYTES(6),
     PACKET_TIMESTAMP = WIRE_VARINT(8),
     PACKET_SEQUENCE = WIRE_VARINT(10),
@@ -26,7 +25,6 @@ enum {
     PACKET_CLOCK = WIRE_VARINT(58),
     PACKET_DEFAULTS = WIRE_BYTES(59),
     PACKET_TRACK = WIRE_BYTES(60),
-    PACKET_PID = WIRE_VARINT(79),
     PACKET_IS_FIRST = WIRE_VARINT(87),
     PACKET_ZSTD = WIRE_BYTES(133),
 
@@ -51,8 +49,7 @@ struct perfetto {
     struct track_events events;
     struct atrace atrace;
     VEC(struct sequence) sequences;
-    struct id_map sequence_index;     /* gives 1 + an index into `sequences` */
-    struct sequence *latest_sequence; /* packets come in long rows from one; may be NULL */
+    struct id_map sequence_index; /* gives 1 + an index into `sequences` */
     bool told_of_full_buffer;
     struct buf inflated;
     uint64_t inflated_before; /* places count these bytes too, so that they stay in order */
@@ -63,7 +60,7 @@ static bool is_compressed(const struct field *content) {
 }
 
 /* False if it is malformed. */
-static ALWAYS_INLINE bool parse(struct str message, struct packet *packet) {
+static bool parse(struct str message, struct packet *packet) {
     *packet = (struct packet){0};
     for (struct field f; wire_take(&message, &f);)
         switch (f.tag) {
@@ -153,8 +150,8 @@ static inline int64_t time_of(struct perfetto *p, const struct sequence *sequenc
     return is_usable ? time : NO_NUMBER;
 }
 
-static ALWAYS_INLINE void add_track_event(struct perfetto *p, struct sequence *sequence,
-                                          struct str event, int64_t time, uint64_t place) {
+static void add_track_event(struct perfetto *p, struct sequence *sequence, struct str event,
+                            int64_t time, uint64_t place) {
     sequence->has_events = true;
     sequence->latest_time = MAX(sequence->latest_time, time);
     track_events_add(&p->events, &(struct envelope){sequence, time, place}, event);
@@ -189,9 +186,7 @@ static struct field add_packet(struct perfetto *p, struct str message, uint64_t 
     }
     if (is_compressed(&packet.content))
         return packet.content;
-    if (!p->latest_sequence || p->latest_sequence->id != packet.sequence)
-        p->latest_sequence = find_sequence(p, packet.sequence);
-    struct sequence *sequence = p->latest_sequence;
+    struct sequence *sequence = find_sequence(p, packet.sequence);
     if (packet.follows_loss)
         note_loss(p, sequence, &packet, place);
     if (packet.flags & CLEARS_STATE)
@@ -209,26 +204,6 @@ static struct field add_packet(struct perfetto *p, struct str message, uint64_t 
     return (struct field){0};
 }
 
-/* A shortcut past add_packet(). Nine in ten of Chromium's packets hold just an event, with their
- * fields in this order, and go on with the sequence of the packet before. False for any other. */
-static ALWAYS_INLINE bool add_usual_packet(struct perfetto *p, struct str message, uint64_t place) {
-    struct packet packet = {.has_timestamp = true};
-    uint64_t sequence_id, unused;
-    bool is_usual = wire_expect_number(&message, PACKET_TIMESTAMP, &packet.timestamp) &&
-                    wire_expect_number(&message, PACKET_FLAGS, &packet.flags) &&
-                    wire_expect_bytes(&message, PACKET_EVENT, &packet.content.bytes) &&
-                    wire_expect_number(&message, PACKET_UID, &unused) &&
-                    wire_expect_number(&message, PACKET_SEQUENCE, &sequence_id);
-    if (!is_usual || packet.flags != NEEDS_STATE)
-        return false;
-    wire_expect_number(&message, PACKET_PID, &unused); /* only a system's service adds it */
-    struct sequence *sequence = p->latest_sequence;
-    if (message.len > 0 || !sequence || sequence->id != sequence_id || sequence->lacks_state)
-        return false;
-    add_track_event(p, sequence, packet.content.bytes, time_of(p, sequence, &packet), place);
-    return true;
-}
-
 /* Of a packet that is cut, only a list of events or of packets has anything whole to give. */
 static struct field add_remains(struct perfetto *p, struct str message, uint64_t place) {
     for (struct field f; wire_take_remains(&message, &f);) {
@@ -240,12 +215,9 @@ static struct field add_remains(struct perfetto *p, struct str message, uint64_t
     return (struct field){0};
 }
 
-static ALWAYS_INLINE struct field add_record(struct perfetto *p, const struct field *record,
-                                             uint64_t place) {
+static struct field add_record(struct perfetto *p, const struct field *record, uint64_t place) {
     if (!field_is_whole(record))
         return add_remains(p, record->bytes, place);
-    if (add_usual_packet(p, record->bytes, place))
-        return (struct field){0};
     return add_packet(p, record->bytes, place);
 }
 

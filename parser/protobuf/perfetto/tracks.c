@@ -29,7 +29,10 @@ enum {
 
 enum { MAX_ANCESTORS = 64 }; /* parents may form a circle */
 
-uint32_t lane_add(struct lane_table *lanes, uint64_t uuid) {
+uint32_t lane_index(struct lane_table *lanes, uint64_t uuid) {
+    uint32_t number = id_map_get(&lanes->index, uuid);
+    if (number != 0)
+        return number - 1;
     vec_push(&lanes->all, (struct lane){.uuid = uuid, .pid = NO_ID, .tid = NO_ID});
     id_map_set(&lanes->index, uuid, (uint32_t)lanes->all.len);
     return (uint32_t)lanes->all.len - 1;

@@ -30,21 +30,12 @@ struct lane_table {
     struct trace *trace;
     VEC(struct lane) all;
     struct id_map index;                       /* by uuid: 1 + an index into `all` */
-    uint32_t latest;                           /* the index that was last asked for */
     struct id_map thread_names, process_names; /* by tid and pid: a string */
     VEC(struct lane_site) sites;
 };
 
-/* For lane_index(). */
-uint32_t lane_add(struct lane_table *lanes, uint64_t uuid);
-
 /* The lane is made if need be. */
-static inline uint32_t lane_index(struct lane_table *lanes, uint64_t uuid) {
-    if (lanes->latest < lanes->all.len && lanes->all.at[lanes->latest].uuid == uuid)
-        return lanes->latest;
-    uint32_t number = id_map_get(&lanes->index, uuid);
-    return lanes->latest = number != 0 ? number - 1 : lane_add(lanes, uuid);
-}
+uint32_t lane_index(struct lane_table *lanes, uint64_t uuid);
 
 /* The lane of a thread that has no descriptor. */
 uint32_t lane_of_thread(struct lane_table *lanes, int64_t pid, int64_t tid);

@@ -104,10 +104,6 @@ JSON_VECTOR static struct json_block classify_with_vectors(const char *bytes) {
     return json_classify_vector(bytes);
 }
 
-JSON_WIDE_VECTOR static struct json_block classify_with_wide_vectors(const char *bytes) {
-    return json_classify_wide(bytes);
-}
-
 START_TEST(the_classifiers_agree_on_any_bytes) {
     uint64_t seed = 1;
     for (int round = 0; round < 5000; round++) {
@@ -115,8 +111,7 @@ START_TEST(the_classifiers_agree_on_any_bytes) {
         for (size_t i = 0; i < sizeof bytes; i++)
             bytes[i] = (char)random_below(&seed, 256);
         struct json_block portable = json_classify_portable(bytes),
-                          vector = _i == 0 ? classify_with_vectors(bytes)
-                                           : classify_with_wide_vectors(bytes);
+                          vector = classify_with_vectors(bytes);
         ck_assert_mem_eq(&portable, &vector, sizeof portable);
     }
 }
@@ -137,7 +132,6 @@ END_TEST
 void add_scan_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_scanner_agrees_with_jansson, 0, 16);
     if (json_has_vectors())
-        tcase_add_loop_test(tests, the_classifiers_agree_on_any_bytes, 0,
-                            json_has_wide_vectors() ? 2 : 1);
+        tcase_add_test(tests, the_classifiers_agree_on_any_bytes);
     tcase_add_test(tests, a_string_stops_at_a_quote_a_backslash_or_a_control);
 }

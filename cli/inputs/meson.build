@@ -1,8 +1,0 @@
-sources += files(
-  'copies.c',
-  'files.c',
-  'gather.c',
-  'ledger.c',
-  'progress.c',
-  'threads.c',
-)

@@ -1,0 +1,8 @@
+sources += files(
+  'files.c',
+  'gather.c',
+  'names.c',
+  'recordings.c',
+  'redundancy.c',
+  'threads.c',
+)

@@ -1,0 +1,59 @@
+#include "stats/compare/diff_columns.h"
+
+#include "stats/compare/comparison.h"
+
+static struct cell time_of(const struct figures *f, unsigned side) {
+    return real_cell(f->comparison->time[side]);
+}
+
+static struct cell change(const struct figures *f, MAYBE_UNUSED unsigned which) {
+    return real_cell(comparison_change(f->comparison));
+}
+
+static struct cell change_percent(const struct figures *f, MAYBE_UNUSED unsigned which) {
+    double base = f->comparison->time[SIDE_BASE];
+    return base > 0 ? real_cell(comparison_change(f->comparison) * 100 / base) : NULL_CELL;
+}
+
+static struct cell calls_of(const struct figures *f, unsigned side) {
+    return sums_has(f->sums, MEASURE_CALLS) ? real_cell(f->comparison->calls[side]) : NULL_CELL;
+}
+
+static struct cell probability(const struct figures *f, MAYBE_UNUSED unsigned which) {
+    return real_cell(f->comparison->p);
+}
+
+static struct cell bound(const struct figures *f, unsigned which) {
+    const struct comparison *c = f->comparison;
+    return c->has_bounds ? real_cell(c->bounds[which]) : NULL_CELL;
+}
+
+static struct cell verdict(const struct figures *f, MAYBE_UNUSED unsigned which) {
+    return word_cell(&verdict_words[f->comparison->verdict]);
+}
+
+/* clang-format off */
+static const struct column columns[] = {
+    {{"base", "Base", "the median time per run in BASE", AS_TIME}, time_of, SIDE_BASE},
+    {{"new", "New", "the median time per run in NEW", AS_TIME}, time_of, SIDE_NEW},
+    {{"change", "Change", "new - base", AS_TIME_CHANGE, .gives_way = 3}, change},
+    {{"change_percent", "Change%", "change / base", AS_PERCENT_CHANGE}, change_percent},
+    {{"base_count", "Base calls", "the median calls per run in BASE", AS_COUNT, .gives_way = 1},
+     calls_of, SIDE_BASE, .text_position = 1, .twin = "new_count"},
+    {{"new_count", "New calls", "the median calls per run in NEW", AS_COUNT, .gives_way = 1},
+     calls_of, SIDE_NEW, .text_position = 1, .twin = "base_count"},
+    {{"p", "p", "how likely such a difference is by chance", AS_PROBABILITY, .gives_way = 2}, probability},
+    {{"best_percent", "Best%", "with repeats: the change from the best file to the best", AS_PERCENT_CHANGE, .gives_way = 4},
+     bound, BOUND_BEST, SHOW_UNLESS_FIXED},
+    {{"low_percent", "Low%", "with repeats: the least that the change can well be", AS_PERCENT_CHANGE},
+     bound, BOUND_LOW, SHOW_UNLESS_FIXED},
+    {{"high_percent", "High%", "with repeats: the most", AS_PERCENT_CHANGE},
+     bound, BOUND_HIGH, SHOW_UNLESS_FIXED},
+    {{"detectable_percent", "Detectable%", "with repeats: the least rise that would have shown", AS_SHARE},
+     bound, BOUND_DETECTABLE, SHOW_ON_REQUEST},
+    {{"verdict", "Verdict", "slower, faster, same, unsure, added or removed", AS_TEXT}, verdict},
+    {{0}},
+};
+/* clang-format on */
+
+const struct column_set diff_columns = {columns, .default_sort = "change"};

@@ -1,0 +1,62 @@
+#include "stats/compare/repeats.h"
+
+#include <math.h>
+
+/* Numbers the repeats of the origins [from, to) from `first`. Returns how many every rank has. */
+static uint32_t number_side(struct repeats *repeats, enum side side, size_t from, size_t to,
+                            uint32_t first) {
+    struct interner ranks = {0};
+    VEC(uint32_t) files = {0}; /* of each rank so far */
+    for (size_t i = from; i < to; i++) {
+        const struct origin *origin = &repeats->origins->at[i];
+        uint32_t rank = intern(&ranks, origin->has_rank ? BYTES_OF(origin->rank) : str_of(""));
+        uint32_t *earlier = vec_slot(&files, rank - 1);
+        repeats->of_origin[i] = first + (*earlier)++;
+        repeats->count[side] = MAX(repeats->count[side], *earlier);
+    }
+    uint32_t fewest = repeats->count[side];
+    vec_each (count, &files)
+        fewest = MIN(fewest, *count);
+    vec_free(&files);
+    intern_free(&ranks);
+    return fewest;
+}
+
+void repeats_find(struct repeats *repeats, const origin_list *origins, size_t base_origins) {
+    *repeats = (struct repeats){.origins = origins,
+                                .of_origin = mem_alloc(origins->len, sizeof(uint32_t)),
+                                .first_runs = origins_first_samples(origins)};
+    uint32_t in_base = number_side(repeats, SIDE_BASE, 0, base_origins, 0);
+    uint32_t in_new =
+        number_side(repeats, SIDE_NEW, base_origins, origins->len, repeats->count[SIDE_BASE]);
+    bool some_have_several_runs = repeats->first_runs[origins->len] > origins->len;
+    repeats->are_enough = MIN(in_base, in_new) >= ENOUGH_REPEATS && some_have_several_runs;
+}
+
+void repeats_free(struct repeats *repeats) {
+    free(repeats->of_origin);
+    free(repeats->first_runs);
+}
+
+void repeats_values(const struct repeats *repeats, struct sums *sums, enum measure metric,
+                    const struct file_set *files, double *values) {
+    uint32_t *file_counts = mem_alloc(repeats_total(repeats), sizeof *file_counts);
+    memset(values, 0, repeats_total(repeats) * sizeof *values);
+    const sample_list *samples = sums_samples(sums);
+    size_t next = 0;
+    vec_each (origin, &files->origins) {
+        uint32_t end = repeats->first_runs[*origin + 1], runs = end - repeats->first_runs[*origin];
+        int64_t least = INT64_MAX;
+        uint32_t runs_with_row = 0;
+        for (; next < samples->len && samples->at[next].run < end; next++)
+            if (samples->at[next].measure == metric) {
+                least = MIN(least, samples->at[next].value);
+                runs_with_row++;
+            }
+        values[repeats->of_origin[*origin]] += (double)least * runs_with_row / runs;
+        file_counts[repeats->of_origin[*origin]]++;
+    }
+    for (uint32_t i = 0; i < repeats_total(repeats); i++)
+        values[i] = file_counts[i] > 0 ? values[i] / file_counts[i] : NAN;
+    free(file_counts);
+}

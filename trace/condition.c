@@ -1,0 +1,23 @@
+#include "trace/condition.h"
+
+#include "trace/keys.h"
+
+bool conditions_request(condition_list *conditions, struct request *request, struct error *err) {
+    vec_each (condition, conditions)
+        if (!request_add_key(request, str_of(condition->key_name), &condition->key, err))
+            return false;
+    return true;
+}
+
+bit_set conditions_keys(const condition_list *conditions) {
+    bit_set keys = 0;
+    vec_each (condition, conditions)
+        keys |= BIT(condition->key);
+    return keys;
+}
+
+void conditions_free(condition_list *conditions) {
+    vec_each (condition, conditions)
+        regex_free(condition->pattern);
+    vec_free(conditions);
+}

@@ -1,0 +1,19 @@
+/* That a key's value must match a pattern: in a filter, a label or a budget. */
+#pragma once
+
+#include "base/regex.h"
+#include "trace/request.h"
+
+struct condition {
+    const char *key_name; /* borrowed; needed only until `key` is set */
+    struct regex *pattern;
+    enum key key;
+    bool excludes; /* the value must not match */
+};
+typedef VEC(struct condition) condition_list;
+
+/* Sets the key of each from its name, and adds it to those wanted. */
+bool conditions_request(condition_list *conditions, struct request *request, struct error *err);
+bit_set conditions_keys(const condition_list *conditions);
+/* With their patterns. */
+void conditions_free(condition_list *conditions);
