@@ -11,6 +11,7 @@ enum error_kind {
     ERROR_NONE,
     ERROR_INVALID,      /* bad usage, or content that is wrong or past a limit */
     ERROR_UNREADABLE,   /* the system does not give the bytes */
+    ERROR_INCOMPLETE,   /* they are known to hold only a part of what they stand for */
     ERROR_UNRECOGNISED, /* they are of no known format */
     ERROR_NO_DATA,      /* the format is known, but what was looked for is not in it */
 };

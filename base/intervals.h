@@ -11,6 +11,11 @@ struct interval {
 
 typedef VEC(struct interval) interval_list;
 
+/* Makes `all` hold `part` too. An `all` that holds nothing yet is {INT64_MAX, INT64_MIN}. */
+static inline void intervals_widen(struct interval *all, struct interval part) {
+    *all = (struct interval){MIN(all->from, part.from), MAX(all->to, part.to)};
+}
+
 /* Adds an interval that starts no earlier than the last one, joining the two if they touch. */
 static inline void intervals_add(interval_list *list, struct interval next) {
     if (list->len > 0 && next.from <= vec_last(list).to)

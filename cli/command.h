@@ -44,6 +44,7 @@ struct command {
     const char *default_sort;         /* NULL for that of its columns */
     const struct column_set *columns; /* may be NULL */
     bool keeps_inputs_apart;          /* it compares them, and does not add them up */
+    bool describes_files;             /* and so does not join those of one recording */
     bool has_stacks;                  /* it can be written as folded stacks */
     bool may_be_an_input; /* its name was once no command's, so a file of that name goes first */
 };

@@ -17,7 +17,7 @@ static bool list_files(struct work *work) {
             return false;
     }
     vec_each (set, &work->inputs) {
-        input_set_group(set);
+        input_set_group(set, !s->choices.command->describes_files);
         vec_each (file, &set->files)
             work->progress.total += file->repeats.len == 0 ? file->size : 0;
     }

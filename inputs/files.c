@@ -85,6 +85,9 @@ static void add_found(file_list *files, const char *path, const struct ancestor 
         return;
     } else if (!file.is_regular) { /* opening it could wait for ever */
         file_set_problem(&file, ERROR_UNRECOGNISED, "not a regular file");
+    } else if (str_starts(str_of(strrchr(path, '/')), "/" TEMPORARY_PREFIX)) {
+        file_set_problem(&file, ERROR_UNRECOGNISED,
+                         "a result that opstat has not finished writing");
     }
     vec_push(files, file);
 }

@@ -6,6 +6,9 @@
 #include "base/error.h"
 #include "base/vec.h"
 
+/* How the name of a file starts while -o writes it. */
+#define TEMPORARY_PREFIX ".opstat-"
+
 struct file_identity {
     uint64_t device, inode;
 };
@@ -31,7 +34,8 @@ struct input_file {
     bool found;     /* in a directory, rather than named */
     bool is_linked; /* found by way of a symbolic link */
 
-    VEC(struct originals) repeats; /* going by its name; any of these makes it needless */
+    VEC(struct originals) repeats;     /* going by its name; any of these makes it needless */
+    const struct input_file *unpacked; /* the file that it is a compressed copy of; may be NULL */
     enum file_state state;
     /* Why it is not opened, or why it does not count although it was. */
     enum error_kind problem;

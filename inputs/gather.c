@@ -9,6 +9,7 @@
 #include "parser/registry.h"
 #include "parser/saved_inputs.h"
 #include "stats/fold_trace.h"
+#include "trace/parts.h"
 
 /* The traces of one file, and what went wrong with them. It must not move. */
 struct reading {
@@ -22,6 +23,8 @@ struct job {
     const struct gathering *gathering;
     struct recording *recording;
     struct tally tally;
+    struct reading *timeline; /* that further files of the recording are added to; may be NULL */
+    origin_list absorbed;     /* those files */
     struct reading *unfolded; /* a saved report that waits to learn its files' names; may be NULL */
 };
 typedef VEC(struct job) job_list;
@@ -103,6 +106,41 @@ static void fold_reading(struct job *job, struct reading *reading) {
     reading_free(reading);
 }
 
+/* The files of one timeline share a clock and their launches, so they become one trace. It is named
+ * after a file that has a device. */
+static void add_to_timeline(struct job *job, struct reading *reading) {
+    struct reading *whole = job->timeline, *part = reading;
+    if (!whole || !trace_has_scope(&whole->trace, SCOPE_DEVICE)) {
+        part = whole;
+        whole = job->timeline = reading;
+    }
+    if (!part)
+        return;
+    trace_absorb(&whole->trace, &part->trace);
+    vec_push(&job->absorbed, origin_copy(part->trace.origins.at));
+    reading_free(part);
+}
+
+static void join_files(struct job *job) {
+    struct tally *tally = &job->tally;
+    if (job->timeline)
+        fold_reading(job, job->timeline);
+    bool has_runs = false;
+    vec_each (origin, &tally->origins)
+        has_runs |= origin->runs > 0;
+    size_t files = 0;
+    vec_each (file, &job->recording->files)
+        files += file_counts(*file);
+    if (files > 1 && !has_runs)
+        tally_join(tally, NULL);
+    vec_each (origin, &job->absorbed) {
+        origin->part_of = (uint32_t)tally->origins.len;
+        if (tally->origins.len > 0)
+            vec_push(&tally->origins, origin_copy(origin));
+    }
+    origins_free(&job->absorbed);
+}
+
 static bool read_file(void *context, struct input_file *file) {
     struct job *job = context;
     const struct gathering *g = job->gathering;
@@ -116,14 +154,17 @@ static bool read_file(void *context, struct input_file *file) {
     if (reading->err.kind == ERROR_NO_DATA && !file->found && !options.format)
         reading->err = (struct error){0};
     bool is_read = !failed(&reading->err);
-    if (is_read)
+    if (is_read || reading->err.kind == ERROR_INCOMPLETE)
         note_contents(&job->recording->contents, trace);
-    else /* a file cut too short to be known must still fail a gate */
+    if (!is_read) /* a file cut too short to be known must still fail a gate */
         warning_merge(&job->tally.warnings.of[WARN_TRUNCATED], &trace->warnings.of[WARN_TRUNCATED]);
 
     bool names_matter = g->count > 1 && set_has(query_keys(g->query), KEY_FILE);
+    bool is_part = recording_prefix(str_of(file->path)).at && !trace->is_table && !trace->next;
     if (is_read && trace->saved && names_matter && !job->unfolded)
         job->unfolded = reading;
+    else if (is_read && is_part)
+        add_to_timeline(job, reading);
     else
         fold_reading(job, reading);
     return is_read;
@@ -132,6 +173,7 @@ static bool read_file(void *context, struct input_file *file) {
 static void read_recording(MAYBE_UNUSED void *context, void *slot) {
     struct job *job = slot;
     recording_read(job->recording, read_file, job);
+    join_files(job);
     struct contents *contents = &job->recording->contents;
     for (size_t i = 0; !contents->saved && i < job->tally.origins.len; i++)
         contents->runs += job->tally.origins.at[i].runs;
@@ -152,7 +194,8 @@ static bool pass_over(struct gathering *g, const struct recording *recording,
     if (!file->found || file->problem == ERROR_INVALID)
         return error_set(g->err, "%s: %s", file->path, file->problem_text);
     warn(&tally->warnings, WARN_SKIPPED_FILE, "%s: %s", file->path, file->problem_text);
-    if (file->problem == ERROR_UNREADABLE && !tally->unreadable) {
+    bool may_hide_time = file->problem == ERROR_UNREADABLE || file->problem == ERROR_INCOMPLETE;
+    if (may_hide_time && !tally->unreadable) {
         struct buf text = {0};
         buf_printf(&text, "%s: %s", file->path, file->problem_text);
         tally->unreadable = buf_detach(&text);
@@ -162,9 +205,15 @@ static bool pass_over(struct gathering *g, const struct recording *recording,
 
 /* Adds what counts of a job to the tally, and releases the job. */
 static bool merge_job(struct gathering *g, struct job *job) {
-    vec_each (file, &job->recording->files)
-        if ((*file)->problem != ERROR_NONE && (*file)->state != FILE_REPEATED && !failed(g->err))
-            pass_over(g, job->recording, *file);
+    for (size_t i = 0; i < job->recording->files.len && !failed(g->err); i++) {
+        const struct input_file *file = job->recording->files.at[i];
+        if (file->state != FILE_REPEATED && file->problem != ERROR_NONE)
+            pass_over(g, job->recording, file);
+        else if (file->state == FILE_REPEATED && file->unpacked &&
+                 file->unpacked->state == FILE_READ)
+            warn(&g->tally->warnings, WARN_SKIPPED_FILE, "%s: a compressed copy of %s", file->path,
+                 file->unpacked->path);
+    }
     tally_merge(g->tally, &job->tally);
     release_job(g, job);
     return !failed(g->err);
@@ -191,7 +240,7 @@ static void settle_doubts(struct gathering *g) {
         const char *why = why_redundant(&g->neighbours, job->recording);
         if (why) {
             vec_each (file, &job->recording->files)
-                if ((*file)->state == FILE_READ)
+                if ((*file)->state == FILE_READ || (*file)->problem == ERROR_INCOMPLETE)
                     file_set_problem(*file, ERROR_UNRECOGNISED, "%s", why);
             release_job(g, job);
         }

@@ -90,11 +90,17 @@ static void find_xla_copies(struct directory *d, struct input_file *file) {
     if (!is_from_xla || str_ends(path, ".pt" XLA_JSON))
         return;
     str_split_last(&folder, '/');
-    struct input_file *copy = find(d, folder, XLA_PERFETTO), *first = find(d, path, "");
+    struct input_file *copy = find(d, folder, XLA_PERFETTO);
     if (copy)
         vec_push(&copy->repeats, (struct originals){{file}});
-    if (first != file)
-        vec_push(&file->repeats, (struct originals){{first}});
+}
+
+static void find_unpacked(struct directory *d, struct input_file *file) {
+    struct input_file *first = find(d, unpacked_path(file), "");
+    if (first == file)
+        return;
+    file->unpacked = first;
+    vec_push(&file->repeats, (struct originals){{first}});
 }
 
 void names_find_originals(file_list *files) {
@@ -109,6 +115,7 @@ void names_find_originals(file_list *files) {
     }
     vec_each (file, files)
         if (file->found) {
+            find_unpacked(&d, file);
             apply_rules(&d, file);
             find_xla_copies(&d, file);
         }

@@ -1,6 +1,7 @@
 #include "inputs/recordings.h"
 
 #include "inputs/names.h"
+#include "trace/parts.h"
 
 /* Of the names of one file, the one that the user gave is kept, or else one that is no link. */
 enum claim { NAMED, FOUND, FOUND_BY_LINK, CLAIM_COUNT };
@@ -42,7 +43,22 @@ static void join(size_t *links, size_t a, size_t b) {
     links[MAX(a, b)] = MIN(a, b);
 }
 
-void input_set_group(struct input_set *set) {
+static void join_by_prefix(size_t *links, const file_list *files) {
+    struct interner prefixes = {0};
+    VEC(size_t) firsts = {0}; /* by prefix: 1 + its first file */
+    for (size_t i = 0; i < files->len; i++) {
+        uint32_t prefix = intern(&prefixes, recording_prefix(str_of(files->at[i].path)));
+        size_t *first = vec_slot(&firsts, prefix);
+        if (prefix != 0 && *first != 0)
+            join(links, *first - 1, i);
+        else
+            *first = i + 1;
+    }
+    vec_free(&firsts);
+    intern_free(&prefixes);
+}
+
+void input_set_group(struct input_set *set, bool joins_parts) {
     file_list *files = &set->files;
     mark_second_names(files);
     names_find_originals(files);
@@ -53,6 +69,9 @@ void input_set_group(struct input_set *set) {
         vec_each (originals, &files->at[i].repeats)
             for (size_t j = 0; j < ARRAY_LEN(originals->of) && originals->of[j]; j++)
                 join(links, i, (size_t)(originals->of[j] - files->at));
+
+    if (joins_parts)
+        join_by_prefix(links, files);
 
     size_t *recording_of = mem_alloc(files->len, sizeof *recording_of);
     for (size_t i = 0; i < files->len; i++) {

@@ -27,8 +27,9 @@ struct input_set {
     VEC(struct recording) recordings;
 };
 
-/* Makes the recordings, once all files have been added. */
-void input_set_group(struct input_set *set);
+/* Makes the recordings, once all files have been added. Without `joins_parts`, each file that says
+ * something of its own is one. */
+void input_set_group(struct input_set *set, bool joins_parts);
 void input_set_free(struct input_set *set);
 
 /* Returns whether the file could be read. */

@@ -9,11 +9,13 @@ struct namesakes {
     VEC(struct named_file) files;
 };
 
-/* The second trace of a file is called PATH#2. */
+/* The second trace or process of a file is called PATH#2. */
 static struct str without_number(const char *path) {
     struct str stem = str_of(path);
-    bool is_numbered = str_take_last_digits(&stem).len > 0 && str_strip_suffix(&stem, "#");
-    return is_numbered ? stem : str_of(path);
+    for (struct str rest = stem;
+         str_take_last_digits(&rest).len > 0 && str_strip_suffix(&rest, "#");)
+        stem = rest;
+    return stem;
 }
 
 static struct str name_of(const char *path) {
@@ -98,7 +100,7 @@ static bool agrees_with_sources(const struct neighbours *n, const struct recordi
     vec_each (source, &report->contents.saved->sources) {
         const struct recording *recording = find_source(n, report, source);
         stated_runs += source->runs;
-        if (recording == previous || !recording->is_accepted)
+        if (recording == previous)
             continue;
         previous = recording;
         read.runs += recording->contents.runs;
@@ -117,6 +119,31 @@ static bool agrees_with_sources(const struct neighbours *n, const struct recordi
     return read.runs == stated_runs;
 }
 
+static bool names_the_same(const struct saved_report *a, const struct saved_report *b) {
+    if (a->sources.len != b->sources.len)
+        return false;
+    for (size_t i = 0; i < a->sources.len; i++)
+        if (strcmp(a->sources.at[i].path, b->sources.at[i].path) != 0)
+            return false;
+    return true;
+}
+
+/* Reports that name the same inputs may be those of several nights, each of which overwrote the
+ * trace. Then only the report that agrees with the trace repeats it. */
+static bool repeats_its_sources(const struct neighbours *n, const struct recording *report) {
+    const struct saved_report *saved = report->contents.saved;
+    vec_each (source, &saved->sources)
+        if (!find_source(n, report, source)->is_accepted)
+            return false;
+    if (!file_counts(recording_main_file(report)))
+        return true;
+    for (const struct recording *other = n->recordings; other < n->recordings + n->count; other++)
+        if (other != report && other->contents.saved &&
+            names_the_same(saved, other->contents.saved))
+            return agrees_with_sources(n, report);
+    return true;
+}
+
 /* Whether `other` was read from the folder of `recording`, or from one below it. */
 static bool lies_beside(const struct recording *other, const struct recording *recording) {
     const char *path = recording->files.at[0]->path;
@@ -127,7 +154,7 @@ static bool lies_beside(const struct recording *other, const struct recording *r
 const char *why_redundant(const struct neighbours *n, const struct recording *recording) {
     const struct contents *own = &recording->contents;
     if (own->saved)
-        return agrees_with_sources(n, recording) ? "a saved report of inputs that are read too"
+        return repeats_its_sources(n, recording) ? "a saved report of inputs that are read too"
                                                  : NULL;
     for (const struct recording *other = n->recordings; other < n->recordings + n->count; other++) {
         if (!lies_beside(other, recording) || other->contents.saved)

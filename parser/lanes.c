@@ -50,6 +50,8 @@ static const struct lane_rule rules[] = {
     {LANES_PYTORCH, SCOPE_OTHER, .category = "cuda_event"},
     {LANES_PYTORCH, SCOPE_OTHER, .category = "cuda_profiler_range"},
     {LANES_PYTORCH, SCOPE_OTHER, .category = "xpu_sync"},
+    {LANES_PYTORCH, SCOPE_OTHER, .category = "graph_event_node"},
+    {LANES_PYTORCH, SCOPE_OTHER, .category = "graph_host_node"},
     {LANES_PYTORCH, SCOPE_OTHER, .pid = "CUDA functions"}, /* the legacy profiler's */
     {LANES_PYTORCH, SCOPE_DEVICE, .process = "Ascend Hardware", .op = "MEMCPY_ASYNC",
      .moves_memory = true},

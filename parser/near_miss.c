@@ -68,8 +68,8 @@ static bool is_binary(struct str head) {
 
 const char *near_miss(struct str head) {
     if (str_trim(head).len == 0)
-        return "the file is empty; ONNX Runtime writes its profile only at end_profiling(), and "
-               "a job that is killed may write nothing";
+        return "the file is empty; most profilers write only when they are stopped, so a job that "
+               "is killed may leave nothing";
     if (!is_binary(head))
         return NULL;
     if (head.at[0] != '\n') /* both protobufs are a list in field 1, whose tag is this byte */

@@ -128,11 +128,11 @@ static bool read_table(struct report_reading *r, const json_t *table, size_t ind
         return malformed(r, SAVED_SCOPE);
     json_int_t hidden = json_integer_value(json_object_get(table, SAVED_HIDDEN_ROWS));
     if (hidden > 0)
-        return error_set(r->trace->err,
-                         "this report has %" JSON_INTEGER_FORMAT
-                         " hidden rows, so it is not whole; "
-                         "save it without --top, --min-percent and --depth",
-                         hidden);
+        return error_set_kind(r->trace->err, ERROR_INCOMPLETE,
+                              "this report has %" JSON_INTEGER_FORMAT
+                              " hidden rows, so it is not whole; "
+                              "save it without --top, --min-percent and --depth",
+                              hidden);
     const json_t *busy = json_object_get(table, SAVED_BUSY);
     if (tree_is_count(busy, INT64_MAX))
         r->trace->stated_busy[scope] = json_integer_value(busy);
@@ -159,6 +159,7 @@ static bool read_report(struct report_reading *r) {
     for (size_t i = 0; i < json_array_size(tables); i++)
         if (!read_table(r, json_array_get(tables, i), i))
             return false;
+    saved_inputs_mend_runs(&r->inputs, r->options);
     warnings_from_json(&r->trace->warnings, json_object_get(r->root, SAVED_WARNINGS));
     return true;
 }

@@ -10,7 +10,7 @@ struct saved_inputs {
     struct trace *trace;
     const struct read_options *now;
     bit_set keys; /* that the report is grouped by */
-    bool is_from_1_0;
+    bool is_from_1_0, is_before_1_2;
     struct interner paths; /* numbers the origins from 1, if it keeps runs */
 };
 
@@ -19,6 +19,8 @@ bool saved_inputs_read(struct saved_inputs *inputs, const json_t *head);
 /* Gives a row's summary its origin and its run, by those keys as they were saved. */
 bool saved_inputs_place(struct saved_inputs *inputs, struct str file, struct str run,
                         struct summary *summary);
+/* Once all rows have their runs: leaves out those that would be no sample in a trace today. */
+void saved_inputs_mend_runs(const struct saved_inputs *inputs, const json_t *options);
 void saved_inputs_free(struct saved_inputs *inputs);
 
 /* For a report that has been read: calls each of its files REPORT:PATH if `shared` has its path. */

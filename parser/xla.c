@@ -11,7 +11,7 @@ static void label_host(struct trace *trace, struct site *site, const struct xla_
         site->scope = SCOPE_OTHER;
     } else {
         site->marks_run = stats->step_num.at != NULL;
-        site_set(trace, site, KEY_STEP, stats->step_num);
+        site_set(trace, site, KEY_MARKED_STEP, stats->step_num);
         site->launches = !stats->has_correlation;
     }
 }

@@ -10,6 +10,7 @@
 struct fold;
 struct placed_row;
 struct slice;
+struct tally;
 
 /* How the numbers in one input's state become those of the state that it is added to. */
 struct merging {
@@ -50,8 +51,8 @@ struct analysis {
 
     /* Adds the state of a later input, which is then released. */
     void (*merge)(void *state, void *later, const struct merging *merging);
-    /* After the last merge. Returns false if a sum has overflowed. */
-    bool (*finish)(void *state);
+    /* After the last merge, and again if origins are then joined. */
+    void (*finish)(void *state, struct tally *tally);
     void (*release)(void *state);
 };
 

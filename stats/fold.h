@@ -7,8 +7,9 @@
 struct fold {
     const struct trace *trace;
     const struct query *query;
-    struct tally *tally;     /* its origins are those of the trace, with their runs */
-    const struct walk *walk; /* NULL for a ready-made table */
+    struct tally *tally;           /* its origins are those of the trace, with their runs */
+    const struct walk *walk;       /* NULL for a ready-made table */
+    const uint32_t *first_samples; /* by origin */
     struct grouper grouper;
     instance_list analyses; /* of this selection; their states are the tally's */
 };
@@ -21,10 +22,10 @@ struct placed_row {
     uint32_t group, sample;
 };
 
-/* Sets the origin's warm-up from the query. Fails if that leaves it no run. */
-bool fold_apply_warmup(const struct query *query, struct origin *origin, struct error *err);
-void folds_begin(const fold_list *folds);
-void folds_end(const fold_list *folds);
+/* Applies the query's warm-up and its filters on runs to the origins, and begins the analyses.
+ * Fails if the warm-up leaves an origin no run; else call folds_end(). */
+bool folds_begin(fold_list *folds);
+void folds_end(fold_list *folds);
 
 /* Of another analysis of the same selection. */
 void *fold_state(const struct fold *fold, const struct analysis *analysis);
@@ -42,11 +43,21 @@ static inline struct sums *fold_sums(const struct fold *fold, uint32_t group) {
     return group_sums(fold->grouper.groups, group);
 }
 
-/* Which of the runs that count a span is in; NO_SAMPLE if none, or if the query samples nothing. */
-static inline uint32_t fold_sample_of(const struct fold *fold, const struct context *context) {
+/* The recording that the spans of a site belong to. */
+static inline struct origin *fold_origin(const struct fold *fold, uint32_t site) {
+    return &fold->tally->origins.at[runs_recording(&fold->walk->runs, site)];
+}
+
+/* Which of the runs that count the `index`th span of a slice is in. NO_SAMPLE if none, or if the
+ * selection samples nothing. */
+static inline uint32_t fold_sample_of(const struct fold *fold, const struct slice *slice,
+                                      size_t index) {
     if (fold->grouper.selection->sampled == 0)
         return NO_SAMPLE;
-    return origin_sample_of(fold->tally->origins.at, context->of[CONTEXT_RUN]);
+    uint32_t recording = runs_recording(&fold->walk->runs, slice->spans[index].site);
+    uint32_t sample = origin_sample_of(&fold->tally->origins.at[recording],
+                                       slice->contexts[index].of[CONTEXT_RUN]);
+    return sample != NO_SAMPLE ? fold->first_samples[recording] + sample : NO_SAMPLE;
 }
 
 /* Notes an amount for one run, if the query samples that measure. */
@@ -67,5 +78,5 @@ static inline void fold_add_to_span(const struct fold *fold, const struct slice 
                                     int64_t amount) {
     if (groups[index] != 0)
         fold_add(fold, groups[index],
-                 (struct sample){fold_sample_of(fold, &slice->contexts[index]), measure, amount});
+                 (struct sample){fold_sample_of(fold, slice, index), measure, amount});
 }

@@ -80,7 +80,11 @@ static void fold_row(const struct fold *fold, const struct summary *summary,
             instance->analysis->row(instance->state, fold, &row);
 }
 
-static void count_row(struct tally *tally, const struct placed_row *row) {
+static void count_row(struct tally *tally, const struct summary *summary,
+                      const struct placed_row *row) {
+    struct origin *origin = &tally->origins.at[summary->origin];
+    if (row->site->scope == SCOPE_HOST)
+        origin_add_host_time(origin, summary->run, row->measures.value[MEASURE_SELF]);
     struct scope_tally *all = &tally->scopes[row->site->scope];
     all->has_spans = true;
     all->self += (double)row->measures.value[MEASURE_SELF];
@@ -88,26 +92,23 @@ static void count_row(struct tally *tally, const struct placed_row *row) {
         __builtin_add_overflow(all->calls, row->measures.value[MEASURE_CALLS], &all->calls);
 }
 
-void fold_rows(const fold_list *folds) {
+void fold_rows(fold_list *folds) {
     const struct trace *trace = folds->at->trace;
     struct tally *tally = folds->at->tally;
-    if (!check_answerable(folds->at->query, trace))
+    if (!check_answerable(folds->at->query, trace) || !folds_begin(folds))
         return;
     vec_each (origin, &tally->origins)
-        if (!fold_apply_warmup(folds->at->query, origin, trace->err))
-            return;
-    folds_begin(folds);
-    uint32_t *first_samples = origins_first_samples(&tally->origins);
+        if (!origin->saved.is_filtered)
+            vec_extend(&origin->host_times, origin->run_lengths.len);
     vec_each (summary, &trace->summaries) {
         struct placed_row row = {&trace->sites.at[summary->site], summary_measures(trace, summary)};
         row.sample = origin_sample_of(&tally->origins.at[summary->origin], summary->run);
         if (row.sample != NO_SAMPLE)
-            row.sample += first_samples[summary->origin];
-        count_row(tally, &row);
+            row.sample += folds->at->first_samples[summary->origin];
+        count_row(tally, summary, &row);
         vec_each (fold, folds)
             fold_row(fold, summary, row);
     }
-    free(first_samples);
     for (enum scope scope = 0; trace->saved && scope < SCOPE_COUNT; scope++)
         tally->groups.at[MAIN_SELECTION].outside_runs[scope] +=
             (double)trace->saved->outside_runs[scope];

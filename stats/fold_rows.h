@@ -4,4 +4,4 @@
 #include "stats/fold.h"
 
 /* On failure the trace's error is set. */
-void fold_rows(const fold_list *folds);
+void fold_rows(fold_list *folds);

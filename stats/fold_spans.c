@@ -1,43 +1,76 @@
 #include "stats/fold_spans.h"
 
-static void remark_on_runs(const struct fold *fold) {
+#include "base/utf8.h"
+
+/* Adds the origin of a further process, which is called PATH#NUMBER as a further trace would be. */
+static void add_origin(const struct fold *fold) {
+    origin_list *origins = &fold->tally->origins;
+    struct origin origin = origin_copy(fold->trace->origins.at);
+    struct buf path = {0};
+    buf_printf(&path, "%s#%zu", origin.path, origins->len + 1);
+    free(origin.path);
+    origin.path = buf_detach(&path);
+    vec_push(origins, origin);
+}
+
+static void take_process(struct origin *origin, const struct trace *trace,
+                         const struct recording_runs *recording) {
+    const struct site *marker = span_site(trace, recording->markers.at->span);
+    origin->process = str_copy(trace_text(trace, recording->process));
+    origin->has_rank =
+        marker->rank != 0 && decimal_read(trace_text(trace, marker->rank), 0, &origin->rank);
+}
+
+static struct recording_keys keys_of_recording(const struct fold *fold, const struct origin *origin,
+                                               const struct recording_runs *recording) {
     const struct trace *trace = fold->trace;
+    /* Rows by file and run can be saved and read back, so they must tell the processes apart. */
+    const char *file = query_keeps_runs(fold->query) ? origin->path : trace->path;
+    struct recording_keys keys = {utf8_intern(&fold->tally->strings, str_of(file))};
+    vec_each (marker, &recording->markers)
+        vec_push(&keys.steps, marker->span
+                                  ? site_key(trace, span_site(trace, marker->span), KEY_MARKED_STEP)
+                                  : 0);
+    return keys;
+}
+
+static void take_runs(const struct fold *fold) {
     const struct runs *runs = &fold->walk->runs;
     struct key_source *keys = fold->grouper.keys;
-    for (size_t i = 0; i < runs->markers.len; i++) {
-        const struct site *marker = &trace->sites.at[runs->markers.at[i].site];
-        struct str step = trace_text(trace, site_key(trace, marker, KEY_STEP));
-        if (step.len == 0)
-            continue;
-        keys->scratch.len = 0;
-        buf_printf(&keys->scratch, "step %.*s", STR_BRIEF(step));
-        *vec_slot(&keys->run_remarks, i + 1) = intern(keys->strings, buf_str(&keys->scratch));
+    keys->recording_of_site = runs->recording_of_site;
+    for (size_t i = 0; i < runs->recordings.len; i++) {
+        const struct recording_runs *recording = &runs->recordings.at[i];
+        if (i > 0)
+            add_origin(fold);
+        struct origin *origin = &fold->tally->origins.at[i];
+        if (runs->recordings.len > 1)
+            take_process(origin, fold->trace, recording);
+        origin->runs = (uint32_t)recording->markers.len;
+        origin->false_runs = recording->false_runs;
+        vec_each (marker, &recording->markers)
+            vec_push(&origin->run_lengths, marker->length);
+        if (set_has(fold->query->context, CONTEXT_RUN))
+            vec_extend(&origin->host_times, origin->runs);
+        if (!runs->by_place)
+            origin->untimed_runs.len = 0;
+        vec_push(&keys->recordings, keys_of_recording(fold, origin, recording));
     }
-}
-
-static bool take_runs(const struct fold *fold) {
-    struct origin *origin = fold->tally->origins.at;
-    const struct runs *runs = &fold->walk->runs;
-    origin->runs = (uint32_t)runs->markers.len;
-    vec_each (marker, &runs->markers)
-        vec_push(&origin->run_lengths, marker->length);
-    if (!runs->by_place)
-        origin->untimed_runs.len = 0;
-    if (!runs->by_place && query_groups_by(fold->query, KEY_RUN))
-        remark_on_runs(fold);
-    if (origin->runs == 0 && fold->query->run_marker)
+    if (fold->tally->origins.at->runs == 0 && fold->query->run_marker)
         warn(&fold->tally->warnings, WARN_MISSING_KEY, "%s: no op matches --run-marker '%s'",
-             origin->path, regex_pattern(fold->query->run_marker));
-    return fold_apply_warmup(fold->query, origin, fold->trace->err);
+             fold->trace->path, regex_pattern(fold->query->run_marker));
 }
 
-static void count_slice(struct scope_tally *all, const struct slice *slice) {
+static void count_slice(const struct fold *fold, const struct slice *slice) {
+    struct scope_tally *all = &fold->tally->scopes[slice->track->scope];
     int64_t calls = 0;
     double self = 0;
     for (size_t i = 0; i < slice->count; i++)
         if (slice->self[i] != MERGED) {
             calls++;
             self += (double)slice->self[i];
+            if (slice->track->scope == SCOPE_HOST)
+                origin_add_host_time(fold_origin(fold, slice->spans[i].site),
+                                     slice->contexts[i].of[CONTEXT_RUN], slice->self[i]);
         }
     all->calls += calls;
     all->self += self;
@@ -55,7 +88,7 @@ static inline uint32_t group_of(const struct fold *fold, const struct slice *sli
         return 0;
     uint32_t run = context->of[CONTEXT_RUN];
     if (grouper->selection->takes_all_runs ||
-        query_has_run(fold->query, fold->tally->origins.at, run))
+        query_has_run(fold->query, fold_origin(fold, span->site), run))
         return grouper_find(grouper, span->site, context);
     if (run == 0 && grouper_keeps(grouper, span->site, context))
         grouper->groups->outside_runs[slice->track->scope] += (double)slice->self[index];
@@ -64,7 +97,7 @@ static inline uint32_t group_of(const struct fold *fold, const struct slice *sli
 
 static void sample_span(const struct fold *fold, const struct slice *slice, size_t index,
                         uint32_t group) {
-    uint32_t run = fold_sample_of(fold, &slice->contexts[index]);
+    uint32_t run = fold_sample_of(fold, slice, index);
     fold_sample(fold, group, (struct sample){run, MEASURE_CALLS, 1});
     fold_sample(fold, group, (struct sample){run, MEASURE_TOTAL, slice->spans[index].duration});
     fold_sample(fold, group, (struct sample){run, MEASURE_SELF, slice->self[index]});
@@ -99,10 +132,10 @@ void fold_spans(fold_list *folds) {
     walk_begin(&walk, first->trace, &plan);
     vec_each (fold, folds)
         fold->walk = &walk;
-    if (take_runs(first)) {
-        folds_begin(folds);
+    take_runs(first);
+    if (folds_begin(folds)) {
         for (struct slice slice; walk_next(&walk, &slice);) {
-            count_slice(&tally->scopes[slice.track->scope], &slice);
+            count_slice(first, &slice);
             vec_each (fold, folds)
                 fold_slice(fold, &slice);
         }
@@ -110,5 +143,6 @@ void fold_spans(fold_list *folds) {
     }
     vec_each (fold, folds)
         fold->walk = NULL;
+    first->grouper.keys->recording_of_site = NULL;
     walk_free(&walk);
 }

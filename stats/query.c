@@ -1,8 +1,5 @@
 #include "stats/query.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 struct selection *query_select(struct query *query, size_t key_count) {
     struct selection selection = {
         .watched = query_keys(query), .scopes = query->scopes, .is_under = query->under != NULL};
@@ -28,22 +25,6 @@ void query_add(struct query *query, size_t selection, const struct analysis *ana
 
 bit_set query_keys(const struct query *query) {
     return keys_in(&query->by) | conditions_keys(&query->filters);
-}
-
-bool query_selects_runs(const struct query *query) {
-    return set_has(conditions_keys(&query->filters), KEY_RUN) || query->warmup > 0 ||
-           query->only_in_runs;
-}
-
-bool query_filters_keep_run(const struct query *query, uint32_t run, struct error *err) {
-    char number[16];
-    snprintf(number, sizeof number, "%" PRIu32, run);
-    struct str value = str_of(run != 0 ? number : NULL);
-    vec_each (filter, &query->filters)
-        if (filter->key == KEY_RUN &&
-            regex_find(filter->pattern, value, NULL, err) == filter->excludes)
-            return false;
-    return true;
 }
 
 size_t query_position(const struct query *query, enum key key) {

@@ -57,15 +57,16 @@ void query_free(struct query *query);
 
 /* The keys that are grouped or filtered by. */
 bit_set query_keys(const struct query *query);
-/* Whether it leaves out some runs, or what lies outside them. */
-bool query_selects_runs(const struct query *query);
-/* Whether `run`, which may be 0, passes the filters on the key `run`. */
-bool query_filters_keep_run(const struct query *query, uint32_t run, struct error *err);
 /* Where a key is among those grouped by; the number of those if it is not. */
 size_t query_position(const struct query *query, enum key key);
 
 static inline bool query_groups_by(const struct query *query, enum key key) {
     return query_position(query, key) < query->by.len;
+}
+
+/* Whether its report, once saved, stands for its inputs with their runs. */
+static inline bool query_keeps_runs(const struct query *query) {
+    return query_groups_by(query, KEY_FILE) && query_groups_by(query, KEY_RUN);
 }
 
 /* For a set of scopes that is empty if none was chosen. */

@@ -143,10 +143,43 @@ void tally_merge(struct tally *into, struct tally *from) {
     into->unreadable = unreadable;
 }
 
+static void renumber_samples(struct tally *tally, const uint32_t *numbers) {
+    vec_each (groups, &tally->groups)
+        vec_each (sums, &groups->sums)
+            for (size_t i = 0; sums->extras && i < sums->extras->samples.len; i++)
+                sums->extras->samples.at[i].run = numbers[sums->extras->samples.at[i].run];
+}
+
+void tally_join(struct tally *tally, const bool *is_chosen) {
+    origin_list *origins = &tally->origins;
+    id_list numbers = {0}; /* what each sample becomes */
+    struct origin *whole = NULL;
+    uint32_t first_of_whole = 0;
+    tally->runs = 0;
+    vec_each (origin, origins) {
+        uint32_t count = origin_samples(origin), first = tally->runs;
+        bool joins = !is_chosen || is_chosen[origin - origins->at];
+        if (joins && whole) {
+            origin->part_of = (uint32_t)(origin - whole);
+            whole->run_lengths.len = whole->window_lengths.len = whole->host_times.len = 0;
+            first = first_of_whole;
+        } else if (joins) {
+            whole = origin;
+            first_of_whole = first;
+        }
+        for (uint32_t i = 0; i < count; i++)
+            vec_push(&numbers, first + i);
+        tally->runs += origin_samples(origin);
+    }
+    if (numbers.len > 0)
+        renumber_samples(tally, numbers.at);
+    vec_free(&numbers);
+}
+
 bool tally_finish(struct tally *tally, struct error *err) {
     vec_each (instance, &tally->analyses)
-        if (instance->analysis->finish && !instance->analysis->finish(instance->state))
-            tally->overflowed = true;
+        if (instance->analysis->finish)
+            instance->analysis->finish(instance->state, tally);
     return !tally->overflowed || error_set(err, OVERFLOW_MESSAGE);
 }
 

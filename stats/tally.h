@@ -35,7 +35,10 @@ struct tally {
 void tally_init(struct tally *tally, const struct trace *trace, const struct query *query);
 /* Adds `from` after what is there, and leaves it zeroed. */
 void tally_merge(struct tally *into, struct tally *from);
-/* After the last merge. Fails if a sum has overflowed. */
+/* Makes the chosen origins parts of the first of them, so that their runs add up one by one. All
+ * must have as many. NULL chooses all. */
+void tally_join(struct tally *tally, const bool *is_chosen);
+/* After the last merge or join. Fails if a sum has overflowed. */
 bool tally_finish(struct tally *tally, struct error *err);
 void tally_free(struct tally *tally);
 

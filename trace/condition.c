@@ -16,6 +16,15 @@ bit_set conditions_keys(const condition_list *conditions) {
     return keys;
 }
 
+bool conditions_allow(const condition_list *conditions, enum key key, struct str value,
+                      struct error *err) {
+    vec_each (condition, conditions)
+        if (condition->key == key &&
+            regex_find(condition->pattern, value, NULL, err) == condition->excludes)
+            return false;
+    return true;
+}
+
 void conditions_free(condition_list *conditions) {
     vec_each (condition, conditions)
         regex_free(condition->pattern);

@@ -15,5 +15,8 @@ typedef VEC(struct condition) condition_list;
 /* Sets the key of each from its name, and adds it to those wanted. */
 bool conditions_request(condition_list *conditions, struct request *request, struct error *err);
 bit_set conditions_keys(const condition_list *conditions);
+/* Whether those on `key` all hold for a value, which may be STR_NULL. */
+bool conditions_allow(const condition_list *conditions, enum key key, struct str value,
+                      struct error *err);
 /* With their patterns. */
 void conditions_free(condition_list *conditions);

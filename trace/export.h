@@ -9,6 +9,8 @@
 /* A member of the top-level object, before the events. */
 #define EXPORT_HEADER "opstatExport"
 
+#define EXPORT_OVERHANG "opstatOverhangNs" /* likewise, unless it is 0; see struct trace */
+
 #define EXPORT_SCOPE "scope"
 #define EXPORT_CORRELATION "correlation"
 #define EXPORT_BYTES "bytes"
@@ -18,6 +20,7 @@
 #define EXPORT_ANNOTATES "annotates"
 #define EXPORT_BEGINS_BACKWARD "begins_backward"
 #define EXPORT_NESTS "nests"
+#define EXPORT_FLAT "flat"
 
 /* The keys that are read back. The others follow from these, or from the timeline. */
 #define EXPORT_STATED_KEYS                                                                    \

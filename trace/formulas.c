@@ -1,5 +1,7 @@
 #include "trace/formulas.h"
 
+#include <strings.h>
+
 #include "base/json.h"
 #include "trace/signature.h"
 
@@ -66,13 +68,25 @@ static int64_t value(const struct call *call, size_t position, int item) {
 struct formula {
     const char *op;
     int64_t (*count)(const struct call *call, const struct formula *formula);
-    size_t first;  /* the position of the first operand */
-    size_t causal; /* that of is_causal */
+    size_t first;        /* the position of the first operand */
+    size_t causal;       /* that of is_causal */
+    bool has_heads_last; /* Q, K and V are [batch, sequence, heads, depth], and not heads first */
 };
 
 static int64_t matrix_product(const struct call *call, const struct formula *formula) {
     struct shape a = argument(call, formula->first), b = argument(call, formula->first + 1);
     return times(2, times(product(a, 0), dim(b, -1)));
+}
+
+static int64_t matrix_by_vector(const struct call *call, const struct formula *formula) {
+    return times(2, product(argument(call, formula->first), 0));
+}
+
+/* Where only the first operand has groups, they share the columns of the second. */
+static int64_t grouped_product(const struct call *call,
+                               MAYBE_UNUSED const struct formula *formula) {
+    struct shape a = argument(call, 0), b = argument(call, 1);
+    return times(2, times(product(a, a.rank > b.rank ? 1 : 0), dim(b, -1)));
 }
 
 static int64_t output_positions(const struct call *call, struct shape input, struct shape weight) {
@@ -112,7 +126,6 @@ static int64_t convolution_backward(const struct call *call,
     return times(forward, plus(value(call, OUTPUT_MASK, 0), value(call, OUTPUT_MASK, 1)));
 }
 
-/* Q, K and V are [batch, heads, sequence, depth]. */
 static int64_t attend(const struct call *call, const struct formula *formula, int64_t qk_times,
                       int64_t pv_times) {
     struct shape q = argument(call, formula->first), k = argument(call, formula->first + 1),
@@ -120,7 +133,8 @@ static int64_t attend(const struct call *call, const struct formula *formula, in
     int64_t causal = value(call, formula->causal, 0);
     if (q.rank != 4 || causal < 0)
         return FLOPS_UNKNOWN;
-    int64_t scores = times(times(dim(q, 0), dim(q, 1)), times(dim(q, 2), dim(k, 2)));
+    int64_t keys = dim(k, formula->has_heads_last ? 1 : 2);
+    int64_t scores = times(times(dim(q, 0), dim(q, 1)), times(dim(q, 2), keys));
     int64_t depth = plus(times(qk_times, dim(q, 3)), times(pv_times, dim(v, 3)));
     return times(causal ? 1 : 2, times(scores, depth));
 }
@@ -164,6 +178,35 @@ static int64_t onnx_convolution(const struct call *call,
                         : FLOPS_UNKNOWN;
 }
 
+static int64_t onnx_transposed_convolution(const struct call *call,
+                                           MAYBE_UNUSED const struct formula *formula) {
+    struct operands t = signature_operands(call->signature);
+    bool has_weight = t.second.rank == t.first.rank && dim(t.second, 0) == dim(t.first, 1);
+    return has_weight ? times(2, times(product(t.first, 0), product(t.second, 1))) : FLOPS_UNKNOWN;
+}
+
+/* Its weight is packed, and its first input is never transposed. */
+static int64_t onnx_packed_product(const struct call *call,
+                                   MAYBE_UNUSED const struct formula *formula) {
+    struct operands t = signature_operands(call->signature);
+    return times(2, times(product(t.output, 0), dim(t.first, -1)));
+}
+
+/* The standard op takes Q, K and V. ONNX Runtime's own takes [batch, sequence, depth], which it
+ * first projects to those three. */
+static int64_t onnx_attention(const struct call *call, MAYBE_UNUSED const struct formula *formula) {
+    struct operands t = signature_operands(call->signature);
+    if (t.output.rank != t.first.rank)
+        return FLOPS_UNKNOWN;
+    int64_t outputs = product(t.output, 0);
+    bool has_keys = t.second.rank == t.first.rank && dim(t.second, -1) == dim(t.first, -1);
+    if (has_keys)
+        return times(times(2, dim(t.second, -2)), plus(product(t.first, 0), outputs));
+    if (t.first.rank != 3)
+        return FLOPS_UNKNOWN;
+    return times(outputs, plus(times(6, dim(t.first, 2)), times(4, dim(t.first, 1))));
+}
+
 #define ATTENTION(kind) "aten::_scaled_dot_product_" kind
 
 static const struct formula formulas[] = {
@@ -171,6 +214,13 @@ static const struct formula formulas[] = {
     {"aten::bmm", matrix_product, .first = 0},
     {"aten::addmm", matrix_product, .first = 1},
     {"aten::baddbmm", matrix_product, .first = 1},
+    {"aten::addmm_", matrix_product, .first = 1},
+    {"aten::_addmm_activation", matrix_product, .first = 1},
+    {"aten::addbmm", matrix_product, .first = 1},
+    {"aten::_int_mm", matrix_product, .first = 0},
+    {"aten::_scaled_mm", matrix_product, .first = 0},
+    {"aten::_grouped_mm", grouped_product},
+    {"aten::mv", matrix_by_vector, .first = 0},
     {"aten::convolution", convolution},
     {"aten::convolution_backward", convolution_backward},
     {ATTENTION("flash_attention"), attention, .causal = 4},
@@ -181,7 +231,18 @@ static const struct formula formulas[] = {
     {ATTENTION("flash_attention_for_cpu_backward"), attention_backward, .first = 1, .causal = 7},
     {ATTENTION("efficient_attention_backward"), attention_backward, .first = 1, .causal = 11},
     {ATTENTION("cudnn_attention_backward"), attention_backward, .first = 1, .causal = 14},
+    {"aten::_flash_attention_forward", attention, .causal = 8, .has_heads_last = true},
+    {"aten::_flash_attention_backward", attention_backward, .first = 1, .causal = 11,
+     .has_heads_last = true},
     {"MatMul", onnx_matrix_product},
+    {"MatMulInteger", onnx_matrix_product},
+    {"MatMulIntegerToFloat", onnx_matrix_product},
+    {"DynamicQuantizeMatMul", onnx_matrix_product},
+    {"QLinearMatMul", onnx_matrix_product},
+    {"QGemm", onnx_matrix_product},
+    {"MatMulNBits", onnx_packed_product},
+    {"Attention", onnx_attention},
+    {"ConvTranspose", onnx_transposed_convolution},
     {"Gemm", onnx_matrix_product},
     {"Conv", onnx_convolution},
 };
@@ -196,11 +257,27 @@ static const struct formula *formula_of(struct str op) {
     return NULL;
 }
 
+/* Autograd's nodes and the user's annotations have such names too, but only wrap the ops. */
+static bool looks_heavy(const struct site *site, struct str op) {
+    static const char *const words[] = {"matmul", "gemm",     "conv",     "attention",
+                                        "attn",   "::linear", "::_linear"};
+    if (site->annotates || site->scope != SCOPE_HOST || str_find(op, "Backward") ||
+        str_find(op, " "))
+        return false;
+    for (size_t i = 0; i < ARRAY_LEN(words); i++) {
+        const char *at = op.at ? strcasestr(op.at, words[i]) : NULL;
+        if (at && strncasecmp(at, "convert", strlen("convert")) != 0)
+            return true;
+    }
+    return str_ends(op, "_mm") || str_ends(op, "bmm");
+}
+
 int64_t site_flops(const struct trace *trace, const struct site *site) {
     uint32_t former = site_key(trace, site, KEY_PRODUCERS_OP);
-    const struct formula *formula = formula_of(trace_text(trace, former != 0 ? former : site->op));
+    struct str op = trace_text(trace, former != 0 ? former : site->op);
+    const struct formula *formula = formula_of(op);
     if (!formula)
-        return NO_FORMULA;
+        return looks_heavy(site, op) ? LACKS_FORMULA : NO_FORMULA;
     json_t *dims = tree_parse(trace_text(trace, site_key(trace, site, KEY_ARGUMENT_DIMS)), NULL);
     json_t *values =
         tree_parse(trace_text(trace, site_key(trace, site, KEY_ARGUMENT_VALUES)), NULL);

@@ -5,7 +5,8 @@
 
 enum {
     FLOPS_UNKNOWN = -1, /* a shape or an argument is missing */
-    NO_FORMULA = -2,
+    LACKS_FORMULA = -2, /* by its name it is a matmul, a convolution or attention */
+    NO_FORMULA = -3,
 };
 
 /* The count, or one of those. */

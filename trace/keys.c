@@ -38,6 +38,7 @@ static bool spell_dtype(struct key_source *keys, uint32_t signature, struct buf 
 
 static bool spell_phase(MAYBE_UNUSED struct key_source *keys, uint32_t phase, struct buf *out) {
     static const char *const names[PHASE_COUNT] = {[PHASE_FORWARD] = "forward",
+                                                   [PHASE_DATA] = "data",
                                                    [PHASE_OPTIMIZER] = "optimizer",
                                                    [PHASE_BACKWARD] = "backward"};
     buf_puts(out, names[phase]);
@@ -49,9 +50,22 @@ static bool spell_number(MAYBE_UNUSED struct key_source *keys, uint32_t number, 
     return true;
 }
 
+static bool spell_step(struct key_source *keys, uint32_t step, struct buf *out) {
+    buf_printf(out, "step %.*s", STR_BRIEF(interned(keys->strings, step)));
+    return true;
+}
+
 static bool spell_path(struct key_source *keys, uint32_t path, struct buf *out) {
     paths_spell(out, keys->paths, keys->strings, path);
     return true;
+}
+
+/* NULL outside the fold of a timeline. */
+static const struct recording_keys *recording_of(const struct key_source *keys,
+                                                 const struct site *site) {
+    if (!keys->recording_of_site)
+        return keys->recordings.at;
+    return &keys->recordings.at[keys->recording_of_site[site - keys->trace->sites.at]];
 }
 
 static uint32_t of_launcher(const struct key_source *keys, const struct context *context,
@@ -86,11 +100,18 @@ DERIVER(derive_dtype) {
 }
 
 DERIVER(derive_file) {
-    return utf8_intern(keys->strings, str_of(keys->trace->path));
+    const struct recording_keys *recording = recording_of(keys, site);
+    return recording ? recording->file : utf8_intern(keys->strings, str_of(keys->trace->path));
 }
 
 DERIVER(derive_run) {
     return spell_once(keys, KEY_RUN, spell_number, context->of[CONTEXT_RUN]);
+}
+
+DERIVER(derive_step) {
+    const struct recording_keys *recording = recording_of(keys, site);
+    uint32_t run = context->of[CONTEXT_RUN];
+    return run > 0 && run <= recording->steps.len ? recording->steps.at[run - 1] : 0;
 }
 
 DERIVER(derive_launcher) {
@@ -119,8 +140,7 @@ DERIVER(derive_stack) {
 }
 
 DERIVER(name_of_run) {
-    uint32_t run = context->of[CONTEXT_RUN];
-    return run < keys->run_remarks.len ? keys->run_remarks.at[run] : 0;
+    return spell_once(keys, KEY_STEP, spell_step, derive_step(keys, site, context));
 }
 
 DERIVER(name_of_thread) {
@@ -153,13 +173,15 @@ const struct key_info key_infos[KEY_FIRST_ARG + 1] = {
     [KEY_DEVICE] = {"device", "the device or execution provider"},
     [KEY_FILE] = {"file", "the input", derive_file},
     [KEY_RANK] = {"rank", "the rank in a distributed job", .numeric = true},
-    [KEY_RUN] = {"run", "the inference or step, from 1 in each file",
+    [KEY_RUN] = {"run", "the inference or step, from 1 in each recording",
         derive_run, BIT(CONTEXT_RUN), .numeric = true, .remark = name_of_run},
+    [KEY_STEP] = {"step", "the producer's own number for the run",
+        derive_step, BIT(CONTEXT_RUN), .numeric = true},
     [KEY_LAUNCHER] = {"launcher", "the host op that launched a device span",
         derive_launcher, BIT(CONTEXT_LAUNCHER), .is_an_op = true},
     [KEY_MODULE] = {"module", "the class of the innermost nn.Module",
         derive_module, BIT(CONTEXT_MODULE)},
-    [KEY_PHASE] = {"phase", "forward, backward or optimizer",
+    [KEY_PHASE] = {"phase", "data, forward, backward or optimizer",
         derive_phase, BIT(CONTEXT_PHASE)},
     [KEY_KIND] = {"kind", "compute, memory or communication, for a device span"},
     [KEY_PARENT] = {"parent", "the op of the enclosing span",
@@ -197,7 +219,9 @@ void key_source_free(struct key_source *keys) {
     for (size_t i = 0; i < ARRAY_LEN(keys->spelled); i++)
         vec_free(&keys->spelled[i]);
     vec_free(&keys->scratch);
-    vec_free(&keys->run_remarks);
+    vec_each (recording, &keys->recordings)
+        vec_free(&recording->steps);
+    vec_free(&keys->recordings);
 }
 
 bit_set keys_in(const key_list *keys) {
@@ -205,6 +229,12 @@ bit_set keys_in(const key_list *keys) {
     vec_each (key, keys)
         set |= BIT(*key);
     return set;
+}
+
+bit_set keys_implied(bit_set keys) {
+    if (set_has(keys, KEY_OP))
+        keys |= BIT(KEY_BASE);
+    return set_has(keys, KEY_SIGNATURE) ? keys | SHAPE_KEYS : keys;
 }
 
 bit_set keys_context(bit_set keys) {

@@ -31,6 +31,11 @@ struct context {
     uint32_t of[CONTEXT_COUNT];
 };
 
+struct recording_keys {
+    uint32_t file; /* a string */
+    id_list steps; /* by run, from 0: the producer's number for it, or 0 */
+};
+
 /* Zero it and set the first three fields. It remembers each value that it has spelled. */
 struct key_source {
     const struct trace *trace;
@@ -38,7 +43,9 @@ struct key_source {
     struct interner *strings;
     struct paths *paths;
 
-    id_list run_remarks;            /* by run: a string such as "step 1009", or 0 */
+    /* What a fold knows of the trace's recordings; see struct runs. */
+    const uint32_t *recording_of_site; /* NULL if it has only one */
+    VEC(struct recording_keys) recordings;
     id_list spelled[KEY_FIRST_ARG]; /* by what it is spelled from: 1 + the string, or 0 */
     struct buf scratch;
 };
@@ -73,6 +80,8 @@ bool key_meets(struct key_source *keys, const struct condition *condition, struc
 void key_source_free(struct key_source *keys);
 
 bit_set keys_in(const key_list *keys);
+/* With those that follow from them. */
+bit_set keys_implied(bit_set keys);
 /* The parts of the context that these keys depend on. */
 bit_set keys_context(bit_set keys);
 

@@ -8,6 +8,7 @@ sources += files(
   'match.c',
   'measure.c',
   'origin.c',
+  'parts.c',
   'paths.c',
   'prepare.c',
   'relabel.c',

@@ -8,6 +8,8 @@ static uint32_t untimed_up_to(const struct origin *origin, uint32_t run) {
 }
 
 uint32_t origin_samples(const struct origin *origin) {
+    if (origin->part_of != 0)
+        return 0;
     if (origin->runs == 0)
         return 1;
     uint32_t untimed = (uint32_t)origin->untimed_runs.len - untimed_up_to(origin, origin->warmup);
@@ -15,9 +17,12 @@ uint32_t origin_samples(const struct origin *origin) {
 }
 
 uint32_t *origins_first_samples(const origin_list *origins) {
-    uint32_t *firsts = mem_alloc(origins->len + 1, sizeof *firsts);
-    for (size_t i = 0; i < origins->len; i++)
-        firsts[i + 1] = firsts[i] + origin_samples(&origins->at[i]);
+    uint32_t *firsts = mem_alloc(origins->len, sizeof *firsts), count = 0;
+    for (size_t i = 0; i < origins->len; i++) {
+        uint32_t part_of = origins->at[i].part_of;
+        firsts[i] = part_of != 0 ? firsts[i - part_of] : count;
+        count += origin_samples(&origins->at[i]);
+    }
     return firsts;
 }
 
@@ -30,6 +35,21 @@ uint32_t origin_sample_of(const struct origin *origin, uint32_t run) {
     if (untimed_up_to(origin, run) > earlier)
         return NO_SAMPLE;
     return run - 1 - origin->warmup - (earlier - untimed_up_to(origin, origin->warmup));
+}
+
+void origin_drop_runs(struct origin *origin, bool (*is_dropped)(void *context, uint32_t run),
+                      void *context) {
+    VEC(uint32_t) untimed = {0};
+    for (uint32_t run = 1; run <= origin->runs; run++)
+        if (untimed_up_to(origin, run) > untimed_up_to(origin, run - 1) || is_dropped(context, run))
+            vec_push(&untimed, run);
+    origin->untimed_runs.len = 0;
+    vec_append(&origin->untimed_runs, untimed.at, untimed.len);
+    vec_free(&untimed);
+}
+
+static char *copy_unless_null(const char *text) {
+    return text ? str_copy(str_of(text)) : NULL;
 }
 
 void origin_note(struct origin *origin, enum fact_kind kind, const char *name, struct str value) {
@@ -46,6 +66,16 @@ void origin_note_list(struct origin *origin, enum fact_kind kind, const char *na
     vec_free(&list);
 }
 
+void origin_notice(struct origin *origin, const char *name, const char *format, ...) {
+    struct buf text = {0};
+    va_list args;
+    va_start(args, format);
+    buf_vprintf(&text, format, args);
+    va_end(args);
+    origin_note(origin, FACT_NOTICE, name, buf_str(&text));
+    vec_free(&text);
+}
+
 const char *origin_fact(const struct origin *origin, const char *name) {
     vec_each (fact, &origin->facts)
         if (strcmp(fact->name, name) == 0)
@@ -56,13 +86,17 @@ const char *origin_fact(const struct origin *origin, const char *name) {
 struct origin origin_copy(const struct origin *origin) {
     struct origin copy = {.path = str_copy(str_of(origin->path)),
                           .format = str_copy(str_of(origin->format)),
+                          .process = copy_unless_null(origin->process),
+                          .compiled = copy_unless_null(origin->compiled),
+                          .part_of = origin->part_of,
                           .runs = origin->runs,
+                          .false_runs = origin->false_runs,
                           .warmup = origin->warmup,
                           .has_rank = origin->has_rank,
                           .rank = origin->rank,
                           .saved = origin->saved};
-    if (origin->saved.report)
-        copy.saved.report = str_copy(str_of(origin->saved.report));
+    copy.saved.report = copy_unless_null(origin->saved.report);
+    vec_append(&copy.window_lengths, origin->window_lengths.at, origin->window_lengths.len);
     vec_append(&copy.run_lengths, origin->run_lengths.at, origin->run_lengths.len);
     vec_append(&copy.untimed_runs, origin->untimed_runs.at, origin->untimed_runs.len);
     vec_each (fact, &origin->facts)
@@ -78,6 +112,10 @@ void origins_free(origin_list *origins) {
         }
         vec_free(&origin->facts);
         vec_free(&origin->run_lengths);
+        vec_free(&origin->window_lengths);
+        vec_free(&origin->host_times);
+        free(origin->process);
+        free(origin->compiled);
         vec_free(&origin->untimed_runs);
         free(origin->path);
         free(origin->format);

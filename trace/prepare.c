@@ -1,5 +1,6 @@
 #include "trace/prepare.h"
 
+#include "base/intervals.h"
 #include "trace/device.h"
 
 static void take_rank(struct trace *trace) {
@@ -15,6 +16,41 @@ static void take_rank(struct trace *trace) {
     origin->has_rank = rank != 0 && decimal_read(trace_text(trace, rank), 0, &origin->rank);
 }
 
+/* From the first start to the last end. Empty if the host has no spans. */
+static struct interval time_of_host(const struct trace *trace) {
+    struct interval host = {INT64_MAX, INT64_MIN};
+    vec_each (track, &trace->tracks)
+        for (size_t i = 0; track->scope == SCOPE_HOST && i < track->spans.len; i++)
+            intervals_widen(
+                &host, (struct interval){track->spans.at[i].start, span_end(&track->spans.at[i])});
+    return host;
+}
+
+/* A driver now and then stamps a kernel by another clock, which would stretch the device's time. */
+static void drop_distant_device_spans(struct trace *trace) {
+    struct interval host = time_of_host(trace);
+    if (host.from > host.to)
+        return;
+    double reach = MAX(60e9, 10 * ((double)host.to - (double)host.from));
+    vec_each (track, &trace->tracks) {
+        if (track->scope != SCOPE_DEVICE)
+            continue;
+        size_t kept = 0;
+        vec_each (span, &track->spans) {
+            double distance =
+                MAX((double)host.from - (double)span->start, (double)span->start - (double)host.to);
+            if (distance <= reach)
+                track->spans.at[kept++] = *span;
+            else
+                trace_warn(trace, WARN_BAD_EVENT, span->place,
+                           "skipped '%.*s', which starts %.0f s away from all the host's spans",
+                           STR_BRIEF(trace_text(trace, span_site(trace, span)->name)),
+                           distance / 1e9);
+        }
+        track->spans.len = kept;
+    }
+}
+
 void trace_prepare(struct trace *trace, const label_rules *labels, const rename_list *renames) {
     if (!trace->saved) { /* whose rows no longer have what these go by */
         if (labels)
@@ -22,12 +58,14 @@ void trace_prepare(struct trace *trace, const label_rules *labels, const rename_
         trace_note_unknown_devices(trace);
         trace_label_kinds(trace); /* before the renames, which do not change what a kernel does */
     }
-    trace_close(trace);
+    trace_forget_identities(trace);
     bool is_renamed = trace->saved && trace->saved->is_renamed;
     if (renames && !is_renamed)
         trace_rename_ops(trace, renames);
     if (!trace->is_table)
         take_rank(trace);
+    if (trace_has_scope(trace, SCOPE_DEVICE))
+        drop_distant_device_spans(trace);
     vec_each (track, &trace->tracks)
         spans_sort(&track->spans);
 }

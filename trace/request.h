@@ -13,6 +13,8 @@ enum number {
     NUMBER_ELEMENTS_OUT,
     NUMBER_SEQUENCE,       /* ties a backward op to its forward op */
     NUMBER_FORWARD_THREAD, /* absent or 0 on a forward op */
+    NUMBER_EXTERNAL_ID,    /* ties a runtime call to the op that made it */
+    NUMBER_FLOPS,          /* as the producer counts them */
     NUMBER_COUNT,
 };
 
@@ -26,6 +28,7 @@ struct request {
     bit_set keys, numbers;
     char *arg_keys[MAX_ARG_KEYS]; /* "arg.NAME" for each KEY_FIRST_ARG + i in use; owned */
     bool arguments;               /* state KEY_ARGUMENT_DIMS and KEY_ARGUMENT_VALUES */
+    bool compiled;                /* note the source file in a compiler's origin */
     bool arg_names;               /* list the args that spans have */
 };
 

@@ -7,6 +7,10 @@
 #define INPUT_SETUP "setup"
 #define INPUT_RANK "rank"
 #define INPUT_RUN_LENGTHS "run_ns"
+#define INPUT_WINDOW_LENGTHS "window_ns"
+#define INPUT_FALSE_RUNS "false_runs"
+#define INPUT_PROCESS "process"
+#define INPUT_COMPILED "compiled"
 #define INPUT_UNTIMED_RUNS "untimed_runs"
 #define INPUT_SUMMED_RUNS "summed_runs"
 
@@ -25,12 +29,20 @@ json_t *origin_to_json(const struct origin *origin, bool with_run_lengths) {
         json_object_set_new(input, INPUT_WARMUP, json_integer(origin->warmup));
     if (origin->has_rank)
         json_object_set_new(input, INPUT_RANK, json_integer(origin->rank));
+    if (origin->process)
+        json_object_set_new(input, INPUT_PROCESS, tree_text(str_of(origin->process)));
+    if (origin->compiled)
+        json_object_set_new(input, INPUT_COMPILED, tree_text(str_of(origin->compiled)));
+    if (origin->false_runs > 0)
+        json_object_set_new(input, INPUT_FALSE_RUNS, json_integer(origin->false_runs));
     if (origin->saved.summed_runs > 1)
         json_object_set_new(input, INPUT_SUMMED_RUNS, json_integer(origin->saved.summed_runs));
     vec_each (run, &origin->untimed_runs)
         tree_append_to(input, INPUT_UNTIMED_RUNS, json_integer(*run));
     for (size_t i = 0; with_run_lengths && i < origin->run_lengths.len; i++)
         tree_append_to(input, INPUT_RUN_LENGTHS, json_integer(origin->run_lengths.at[i]));
+    for (size_t i = 0; with_run_lengths && i < origin->window_lengths.len; i++)
+        tree_append_to(input, INPUT_WINDOW_LENGTHS, json_integer(origin->window_lengths.at[i]));
     json_t *setup = json_object();
     vec_each (fact, &origin->facts)
         if (fact->kind == FACT_SETUP)
@@ -41,20 +53,31 @@ json_t *origin_to_json(const struct origin *origin, bool with_run_lengths) {
     return input;
 }
 
+static time_list time_of_each_run(const json_t *list, uint32_t runs) {
+    time_list times = {0};
+    for (size_t i = 0; json_array_size(list) == runs && i < runs; i++)
+        vec_push(&times, MAX(json_integer_value(json_array_get(list, i)), 0));
+    return times;
+}
+
+static char *text_field(const json_t *input, const char *field) {
+    struct str text = tree_string(json_object_get(input, field));
+    return text.at ? str_copy(text) : NULL;
+}
+
 /* What later releases added is taken only where it makes sense. */
 static void take_runs(struct origin *origin, const json_t *input) {
+    origin->run_lengths = time_of_each_run(json_object_get(input, INPUT_RUN_LENGTHS), origin->runs);
+    origin->window_lengths =
+        time_of_each_run(json_object_get(input, INPUT_WINDOW_LENGTHS), origin->runs);
+    const json_t *item = json_object_get(input, INPUT_FALSE_RUNS);
+    origin->false_runs = tree_is_count(item, MAX_RUNS) ? (uint32_t)json_integer_value(item) : 0;
     size_t index;
-    const json_t *item, *lengths = json_object_get(input, INPUT_RUN_LENGTHS);
-    if (json_array_size(lengths) == origin->runs)
-        json_array_foreach (lengths, index, item)
-            vec_push(&origin->run_lengths, MAX(json_integer_value(item), 0));
     json_array_foreach (json_object_get(input, INPUT_UNTIMED_RUNS), index, item) {
         uint32_t previous = origin->untimed_runs.len > 0 ? vec_last(&origin->untimed_runs) : 0;
         if (tree_is_count(item, origin->runs) && json_integer_value(item) > previous)
             vec_push(&origin->untimed_runs, (uint32_t)json_integer_value(item));
     }
-    if (origin_samples(origin) == 0)
-        origin->untimed_runs.len = 0;
     const json_t *summed = json_object_get(input, INPUT_SUMMED_RUNS);
     if (tree_is_count(summed, MAX_RUNS))
         origin->saved.summed_runs = (uint32_t)json_integer_value(summed);
@@ -76,6 +99,8 @@ bool origin_from_json(struct origin *origin, const json_t *input, const json_t *
     origin->warmup = (uint32_t)json_integer_value(warmup);
     origin->has_rank = json_is_integer(json_object_get(input, INPUT_RANK));
     origin->rank = json_integer_value(json_object_get(input, INPUT_RANK));
+    origin->process = text_field(input, INPUT_PROCESS);
+    origin->compiled = text_field(input, INPUT_COMPILED);
     take_runs(origin, input);
     return true;
 }

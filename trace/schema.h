@@ -36,6 +36,8 @@
 #define SAVED_PER_RUN "per_run"
 #define SAVED_RENAME "rename"
 #define SAVED_LABELS "labels"
+#define SAVED_WHERE "where"
+#define SAVED_RUN_MARKER "run_marker"
 #define SAVED_WARMUP "warmup"
 
 /* An item of "inputs". The caller owns the result. */

@@ -25,6 +25,7 @@ enum key {
     KEY_FILE,
     KEY_RANK,
     KEY_RUN,
+    KEY_STEP,
     KEY_LAUNCHER,
     KEY_MODULE,
     KEY_PHASE,
@@ -39,17 +40,21 @@ enum key {
     KEY_COUNT = KEY_FIRST_ARG + MAX_ARG_KEYS,
 
     /* No query names these, but sites keep them as they do keys. */
-    KEY_STEP = KEY_COUNT, /* the program's own number for the run that it marks */
-    KEY_SPARE_LAUNCHER,   /* the launcher of a device span, if nothing else tells it */
-    KEY_PRODUCERS_OP,     /* what the op was, if the user has renamed it */
-    KEY_ARGUMENT_DIMS,    /* a JSON list, with an item for each argument */
-    KEY_ARGUMENT_VALUES,  /* likewise */
+    KEY_MARKED_STEP = KEY_COUNT, /* the program's own number for the run that it marks */
+    KEY_SPARE_LAUNCHER,          /* the launcher of a device span, if nothing else tells it */
+    KEY_LANE, /* what its spans nest in, where several of those share its thread's name */
+    KEY_WORK, /* the producer's own word for what a device span does, where its op may not tell */
+    KEY_PRODUCERS_OP,    /* what the op was, if the user has renamed it */
+    KEY_ARGUMENT_DIMS,   /* a JSON list, with an item for each argument */
+    KEY_ARGUMENT_VALUES, /* likewise */
+    KEY_OF_SITES_COUNT,
 };
 
 FITS_A_SET(KEY_COUNT);
 
 typedef VEC(enum key) key_list;
 
+#define RUN_KEYS (BIT(KEY_RUN) | BIT(KEY_STEP))
 #define PATH_KEYS (BIT(KEY_PATH) | BIT(KEY_STACK)) /* their values are paths, and not strings */
 #define SHAPE_KEYS (BIT(KEY_SIGNATURE) | BIT(KEY_SHAPE) | BIT(KEY_DTYPE))
 #define ARG_PREFIX "arg."
@@ -61,7 +66,7 @@ static inline bool key_is_arg(enum key key) {
 enum role { ROLE_SPAN, ROLE_PUSH, ROLE_POP, ROLE_NONE };
 
 /* Of training. Of the phases of a span and those around it, the last in this list counts. */
-enum phase { PHASE_NONE, PHASE_FORWARD, PHASE_OPTIMIZER, PHASE_BACKWARD, PHASE_COUNT };
+enum phase { PHASE_NONE, PHASE_FORWARD, PHASE_DATA, PHASE_OPTIMIZER, PHASE_BACKWARD, PHASE_COUNT };
 
 /* Its texts are strings of the trace. A key is 0 where it is derived, or is null. */
 struct site {
@@ -79,6 +84,8 @@ struct site {
     enum role role : 4;
     enum phase phase : 4; /* that it begins */
     bool marks_run : 1;
+    bool may_be_stub : 1;  /* the profiler begins one more such run as it stops */
+    bool is_flat : 1;      /* its spans are no call stack, although their scope's usually are */
     bool is_placed : 1;    /* a rule, built in or the user's, has said what its lane is */
     bool nests : 1;        /* its spans are a call stack, although their scope's usually are not */
     bool merges : 1;       /* into its parent, if it is the only child and has the same name */

@@ -16,10 +16,11 @@ static void free_one(struct trace *trace) {
     vec_each (track, &trace->tracks)
         vec_free(&track->spans);
     vec_free(&trace->tracks);
+    vec_free(&trace->latest_tracks);
     intern_free(&trace->strings);
     vec_free(&trace->sites);
     vec_free(&trace->rare_keys);
-    trace_close(trace);
+    trace_forget_identities(trace);
     vec_free(&trace->scratch);
     vec_free(&trace->summaries);
     vec_free(&trace->stated_values);
@@ -114,19 +115,26 @@ struct site *trace_find_site(struct trace *trace, enum site_family family, struc
     return is_new ? &trace->sites.at[*index] : NULL;
 }
 
-void trace_close(struct trace *trace) {
-    vec_free(&trace->latest_tracks);
+void trace_forget_identities(struct trace *trace) {
     intern_free(&trace->site_index);
     vec_free(&trace->indexed_sites);
 }
 
-uint32_t trace_track(struct trace *trace, uint32_t thread, enum scope scope, bool flat) {
-    uint32_t *latest = vec_slot(&trace->latest_tracks, thread);
-    for (uint32_t link = *latest; link != 0; link = trace->tracks.at[link - 1].sibling) {
+uint32_t trace_find_track(const struct trace *trace, uint32_t thread, enum scope scope, bool flat) {
+    uint32_t link = thread < trace->latest_tracks.len ? trace->latest_tracks.at[thread] : 0;
+    for (; link != 0; link = trace->tracks.at[link - 1].sibling) {
         const struct track *track = &trace->tracks.at[link - 1];
         if (track->scope == scope && track->flat == flat)
             return link - 1;
     }
+    return NO_TRACK;
+}
+
+uint32_t trace_track(struct trace *trace, uint32_t thread, enum scope scope, bool flat) {
+    uint32_t index = trace_find_track(trace, thread, scope, flat);
+    if (index != NO_TRACK)
+        return index;
+    uint32_t *latest = vec_slot(&trace->latest_tracks, thread);
     vec_push(&trace->tracks,
              (struct track){.thread = thread, .sibling = *latest, .scope = scope, .flat = flat});
     *latest = (uint32_t)trace->tracks.len;
@@ -134,7 +142,9 @@ uint32_t trace_track(struct trace *trace, uint32_t thread, enum scope scope, boo
 }
 
 uint32_t trace_track_of(struct trace *trace, const struct site *site, bool flat) {
-    uint32_t index = trace_track(trace, site->thread, site->scope, flat);
+    uint32_t lane = site_key(trace, site, KEY_LANE);
+    uint32_t index =
+        trace_track(trace, lane != 0 ? lane : site->thread, site->scope, flat || site->is_flat);
     trace->tracks.at[index].nests |= site->nests;
     return index;
 }
@@ -255,8 +265,8 @@ int64_t *summary_value(struct trace *trace, const struct summary *summary, enum 
     return &trace->stated_values.at[summary->first_value + before];
 }
 
-void warn_at(struct warnings *warnings, const struct trace *trace, enum warning_kind kind,
-             uint64_t place, const char *format, ...) {
+void warn_at(struct warnings *warnings, const char *path, enum place_unit unit,
+             enum warning_kind kind, uint64_t place, const char *format, ...) {
     static const char *const units[] = {
         [PLACE_BYTE] = "byte", [PLACE_LINE] = "line", [PLACE_ROW] = "row"};
     struct warning *warning = &warnings->of[kind];
@@ -264,7 +274,7 @@ void warn_at(struct warnings *warnings, const struct trace *trace, enum warning_
     if (warning->example_count == MAX_EXAMPLES)
         return;
     struct buf text = {0};
-    buf_printf(&text, "%s: %s %" PRIu64 ": ", trace->path, units[trace->place_unit], place);
+    buf_printf(&text, "%s: %s %" PRIu64 ": ", path, units[unit], place);
     va_list args;
     va_start(args, format);
     buf_vprintf(&text, format, args);

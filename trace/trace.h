@@ -40,6 +40,7 @@ enum site_family {
     SITES_OF_READER,
     SITES_OF_MATCHER,
     SITES_OF_ATRACE,
+    SITES_OF_DIALECT,
 };
 
 /* A row of a ready-made table. There may be millions, so it keeps only the measures that it has. */
@@ -143,13 +144,16 @@ uint32_t trace_add_site(struct trace *trace, const struct site *site);
 struct site *trace_find_site(struct trace *trace, enum site_family family, struct str identity,
                              uint32_t *index);
 
-/* Frees what only adding to a trace needs. */
-void trace_close(struct trace *trace);
+/* Frees what that needs, once no more sites will be looked for. */
+void trace_forget_identities(struct trace *trace);
 
 static inline const struct site *span_site(const struct trace *trace, const struct span *span) {
     return &trace->sites.at[span->site];
 }
 
+#define NO_TRACK UINT32_MAX
+/* The index of a track, or NO_TRACK. */
+uint32_t trace_find_track(const struct trace *trace, uint32_t thread, enum scope scope, bool flat);
 /* The index of the track, which is made if need be. `thread` is a string of the trace, or 0. */
 uint32_t trace_track(struct trace *trace, uint32_t thread, enum scope scope, bool flat);
 /* The same for the spans of a site that has been labelled. */
@@ -185,7 +189,8 @@ struct measures summary_measures(const struct trace *trace, const struct summary
 int64_t *summary_value(struct trace *trace, const struct summary *summary, enum measure which);
 
 /* Names the file and the place. trace_warn() adds to the trace's own warnings. */
-PRINTF_LIKE(5)
-void warn_at(struct warnings *warnings, const struct trace *trace, enum warning_kind kind,
-             uint64_t place, const char *format, ...);
-#define trace_warn(trace, ...) warn_at(&(trace)->warnings, trace, __VA_ARGS__)
+PRINTF_LIKE(6)
+void warn_at(struct warnings *warnings, const char *path, enum place_unit unit,
+             enum warning_kind kind, uint64_t place, const char *format, ...);
+#define trace_warn(trace, ...) \
+    warn_at(&(trace)->warnings, (trace)->path, (trace)->place_unit, __VA_ARGS__)

@@ -6,6 +6,7 @@
 #include "cli/present/shortfalls.h"
 #include "cli/work.h"
 #include "formats/numbers.h"
+#include "stats/analyses/gpu_time.h"
 #include "stats/report/listing.h"
 #include "trace/schema.h"
 
@@ -94,6 +95,10 @@ static void write_calls(struct work *work, const struct tally *tally) {
             listing_hide_empty_keys(&tables[scope]);
     }
     present_calls_page(&document, s, &report);
+    if (work->inputs.at->recordings.len > 1 && calls->order.by == CALL_START)
+        vec_push(
+            &document.notes,
+            "Each file has a clock of its own, so their starts do not tell which call came first.");
     present_notes(&document, s, &report);
     collect_input_warnings(&work->warnings, &report, chosen(&s->choices, OPT_BY));
     if (document.sections.len == 0)
@@ -119,6 +124,8 @@ static bool run_calls(struct work *work) {
     s->query.needs_timeline_for = "`opstat calls`";
     query_select(&s->query, 0);
     query_add(&s->query, MAIN_SELECTION, &calls_analysis, &order);
+    if (s->format->for_people)
+        gpu_add(&s->query, false, false); /* for the lengths of the runs */
     struct tally tally = {0};
     if (work_gather(work, 0, &tally))
         write_calls(work, &tally);

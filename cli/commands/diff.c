@@ -6,7 +6,9 @@
 #include "cli/present/shortfalls.h"
 #include "cli/present/verdicts.h"
 #include "cli/work.h"
+#include "stats/analyses/gpu_time.h"
 #include "stats/compare/diff_columns.h"
+#include "stats/compare/parts.h"
 #include "stats/compare/sides.h"
 
 #define DIFF_SCHEMA "opstat-diff/1"
@@ -66,9 +68,50 @@ static void write_diff(struct work *work, struct diff *diff) {
     document_free(&document);
 }
 
+/* A side that is no directory, such as a saved report, leaves as much of its folder as the other.
+ */
+static void name_files_alike(const struct choices *choices, struct tally *sides) {
+    struct str folders[SIDE_COUNT], kept = STR_NULL;
+    bool is_directory[SIDE_COUNT];
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        struct str below = folders[side] = parts_common_folder(&sides[side]);
+        is_directory[side] = str_strip_prefix(&below, choices->inputs.at[side]);
+        if (!is_directory[side])
+            continue;
+        str_strip_prefix(&below, "/");
+        folders[side].len -= below.len;
+        kept = below;
+    }
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        struct str folder = folders[side];
+        bool keeps_end = !is_directory[side] && kept.len <= folder.len &&
+                         str_equal(str_drop(folder, folder.len - kept.len), kept);
+        parts_shorten_files(&sides[side], folder.len - (keeps_end ? kept.len : 0));
+    }
+}
+
+/* A baseline may not say what was compiled, and then goes by the other side. */
+static bool are_builds(const struct tally *sides) {
+    enum build_evidence base = parts_show_build(&sides[SIDE_BASE]),
+                        new = parts_show_build(&sides[SIDE_NEW]);
+    return MAX(base, new) == IS_A_BUILD || MIN(base, new) == MAY_BE_A_BUILD;
+}
+
+static bool join_parts(const struct work *work, struct tally *sides) {
+    const struct settings *s = work->settings;
+    bool joins_all = chosen(&s->choices, OPT_PARTS);
+    if (!joins_all && !are_builds(sides))
+        return true;
+    if (query_groups_by(&s->query, KEY_FILE))
+        name_files_alike(&s->choices, sides);
+    return parts_join(&sides[SIDE_BASE], joins_all, work->err) &&
+           parts_join(&sides[SIDE_NEW], joins_all, work->err);
+}
+
 static void compare(struct work *work, struct tally sides[static SIDE_COUNT]) {
     const struct settings *s = work->settings;
-    if (!check_sides(sides, &s->query, chosen(&s->choices, OPT_GATE), &work->warnings, work->err))
+    if (!join_parts(work, sides) ||
+        !check_sides(sides, &s->query, chosen(&s->choices, OPT_GATE), &work->warnings, work->err))
         return;
     struct comparison_rules rules = rules_of(&s->choices);
     struct diff diff = {0};
@@ -89,6 +132,8 @@ static bool run_diff(struct work *work) {
     view_prepare_query(&s->view, &s->query,
                        BIT(MEASURE_CALLS) | BIT(MEASURE_SELF) | BIT(rules_of(&s->choices).metric));
     charts_prepare_query(s->format, &s->query, KEY_STACK);
+    gpu_add(&s->query, false, false); /* for the lengths of the runs */
+    s->query.request.compiled = true;
     struct tally sides[SIDE_COUNT] = {0};
     if (work_begin(work) && work_gather(work, SIDE_BASE, &sides[SIDE_BASE]) &&
         work_gather(work, SIDE_NEW, &sides[SIDE_NEW]))

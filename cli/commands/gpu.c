@@ -33,7 +33,7 @@ static void present_idle_time(struct document *document, struct table *table,
     listed_list all = gpu_rows(source, NULL, 0);
     struct buf text = {0};
     if (all.len > 0 && cell_number(all.at->values[GPU_IDLE]) > 0)
-        add_idle_causes(&text, all.at->values, s->per_run != NULL);
+        add_idle_causes(&text, source, all.at->values);
     fill_waits(table, source, s->view.for_people,
                chosen_count(&s->choices, OPT_TOP, s->format->top > 0 ? USUAL_WAITS : 0));
     if (table->rows.len > 0) {
@@ -78,6 +78,7 @@ static void write_gpu(struct work *work, struct tally *tally) {
     present_head(&document, GPU_SCHEMA, s, &tally->origins);
     present_inputs(&document, "", tally->origins.at, tally->origins.len, false);
     note_filters(&document, source.times);
+    note_host_outside_devices(&document, &document.headings, tally);
     present_devices(&document, &devices, s, &source);
     document.blank = &devices;
     present_idle_time(&document, &waits, s, &source);

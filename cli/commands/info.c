@@ -33,7 +33,11 @@ static void end_row(struct overview *o, const char *fact) {
 static void add_origin(struct overview *o, const struct origin *origin) {
     if (strcmp(origin->path, o->path) != 0) {
         buf_puts(&o->value, origin->path);
-        end_row(o, "saved from");
+        end_row(o, origin->saved.report ? "saved from" : "also holds");
+    }
+    if (origin->process) {
+        buf_puts(&o->value, origin->process);
+        end_row(o, "process");
     }
     buf_puts(&o->value, origin->format);
     end_row(o, "format");
@@ -159,4 +163,5 @@ const struct command info_command = {
     .option_groups = BIT(OPTIONS_FORMAT),
     .without_defaults = BIT(OPTIONS_FORMAT),
     .default_by = "thread",
+    .describes_files = true,
 };

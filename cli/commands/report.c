@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "cli/present/caveats.h"
 #include "cli/present/charts.h"
 #include "cli/present/devices.h"
 #include "cli/present/inputs.h"
@@ -89,19 +90,6 @@ static void present_table(struct document *document, const struct settings *s,
     vec_free(&summary);
 }
 
-/* Beside figures per run, they would be taken for such. */
-static void note_sums_over_runs(struct document *document, const struct report *report) {
-    struct buf names = {0};
-    vec_each (column, &report->columns)
-        if (column_adds_up(*column) && !set_has(USUAL_SAMPLES, (*column)->which))
-            buf_list(&names, str_of((*column)->heading.title));
-    if (names.len > 0)
-        vec_push(&document->notes,
-                 document_printf(document, "Summed over all runs, and not per run: %s.",
-                                 buf_cstr(&names)));
-    vec_free(&names);
-}
-
 static void write_report(struct work *work, struct tally *tally, struct report *report) {
     const struct settings *s = work->settings;
     const origin_list *origins = &tally->origins;
@@ -109,12 +97,11 @@ static void write_report(struct work *work, struct tally *tally, struct report *
     present_head(&document, REPORT_SCHEMA, s, origins);
     present_inputs(&document, "", origins->at, origins->len, false);
     present_layout(&document, report);
+    present_column_caveats(&document, s, report);
     vec_each (part, &report->scopes)
         present_table(&document, s, report, part);
     present_charts(&document, s, report, NULL);
     present_device_charts(&document, s, tally);
-    if (s->per_run && tally->runs > 1)
-        note_sums_over_runs(&document, report);
     present_notes(&document, s, report);
     collect_warnings(&work->warnings, report);
     vec_each (groups, &tally->groups)
@@ -129,10 +116,11 @@ bool report_gather(struct work *work, const struct analysis *more, enum key stac
     view_prepare_query(&s->view, &s->query, s->per_run ? USUAL_SAMPLES : 0);
     query_add(&s->query, MAIN_SELECTION, more, NULL);
     charts_prepare_query(s->format, &s->query, stack_key);
-    if (s->format->for_people) {
-        devices_prepare_query(&s->query, s->format->shows_charts);
+    if (s->format->for_people || query_keeps_runs(&s->query))
+        gpu_add(&s->query, false, s->format->shows_charts);
+    if (s->format->for_people)
         query_add(&s->query, MAIN_SELECTION, &autograd_wait_analysis, NULL);
-    }
+    s->query.request.compiled = query_keeps_runs(&s->query);
     return work_begin(work) && work_gather(work, 0, tally);
 }
 

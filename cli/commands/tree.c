@@ -1,7 +1,7 @@
 /* opstat tree */
 #include "stats/report/tree.h"
 #include "cli/commands/report.h"
-#include "stats/analyses/launched.h"
+#include "stats/analyses/gpu_column.h"
 #include "stats/report/columns.h"
 
 static void add_column(struct view *view, const char *name) {
@@ -47,7 +47,8 @@ static bool run_tree(struct work *work) {
             memmove(s->view.columns.at, s->view.columns.at + 1,
                     --s->view.columns.len * sizeof(struct column *));
         }
-        bool has_gpu_time = host_has_gpu_time(&tally);
+        /* The column is a sum over all runs, which people would take for one per run. */
+        bool has_gpu_time = host_has_gpu_time(&tally) && !(s->per_run && s->format->for_people);
         if (has_usual_columns && has_gpu_time)
             add_column(&s->view, "gpu");
         /* The device's own tree would say again what that column says. */

@@ -28,6 +28,7 @@ struct writing {
     const struct track *track;
     struct lane_packer lanes;
     VEC(struct address) addresses; /* by lane */
+    interval_list runs;            /* of a log: when the selected spans of each ran */
 };
 
 /* Pieces of JSON */
@@ -53,15 +54,18 @@ static void put_microseconds(struct buf *out, const char *field, int64_t nanosec
                (int)(nanoseconds % 1000));
 }
 
-static void put_head(struct exporter *exporter) {
-    buf_puts(&exporter->pending, "{\"" EXPORT_HEADER "\":1,\"traceEvents\":[\n");
+static void put_head(struct exporter *exporter, int64_t overhang) {
+    buf_puts(&exporter->pending, "{\"" EXPORT_HEADER "\":1,");
+    if (overhang > 0)
+        buf_printf(&exporter->pending, "\"" EXPORT_OVERHANG "\":%" PRId64 ",", overhang);
+    buf_puts(&exporter->pending, "\"traceEvents\":[\n");
 }
 
 static void begin_event(struct writing *w, const char *phase, struct address address) {
     if (w->exporter->has_events)
         buf_puts(w->out, ",\n");
     else
-        put_head(w->exporter);
+        put_head(w->exporter, w->fold->trace->overhang);
     w->exporter->has_events = true;
     buf_printf(w->out, "{\"ph\":\"%s\",\"pid\":%" PRIu32 ",\"tid\":%" PRIu32, phase, address.pid,
                address.tid);
@@ -142,14 +146,10 @@ static struct address address_of(struct writing *w, const struct site *site, siz
 
 /* Spans */
 
-static bit_set keys_to_write(const struct writing *w, const struct site *site, size_t lane) {
-    bit_set keys = WRITTEN_KEYS;
-    /* Read back onto one thread, spans that are no call stack would come to nest. */
-    if (lane > 0 && w->track->flat)
-        keys &= ~BIT(KEY_THREAD);
-    if (site_key(w->fold->trace, site, KEY_DTYPE) == 0) /* then the signature has the types */
-        keys &= ~BIT(KEY_DTYPE);
-    return keys;
+static bit_set keys_to_write(const struct writing *w, const struct site *site) {
+    bool has_own_types =
+        site_key(w->fold->trace, site, KEY_DTYPE) != 0; /* else the signature does */
+    return has_own_types ? WRITTEN_KEYS : WRITTEN_KEYS & ~BIT(KEY_DTYPE);
 }
 
 static void put_keys(struct writing *w, const struct site *site, const struct context *context,
@@ -157,7 +157,8 @@ static void put_keys(struct writing *w, const struct site *site, const struct co
     while (keys != 0) {
         enum key key = set_take(&keys);
         uint32_t value = key_value(w->fold->grouper.keys, key, site, context);
-        if (value == 0 || (key == KEY_NAME && value == site->op))
+        bool is_needless = value == 0 && key != KEY_THREAD; /* which the track would stand in for */
+        if (is_needless || (key == KEY_NAME && value == site->op))
             continue;
         buf_puts(w->out, ",\"");
         buf_puts(w->out, key_infos[key].name);
@@ -166,9 +167,14 @@ static void put_keys(struct writing *w, const struct site *site, const struct co
     }
 }
 
-static void put_marks(struct writing *w, const struct span *span) {
+static void put_marks(struct writing *w, const struct span *span, uint32_t run) {
     const struct site *site = span_site(w->fold->trace, span);
-    buf_puts(w->out, w->fold->walk->runs.marks[span->site] ? ",\"" EXPORT_MARKS_RUN "\":true" : "");
+    const struct runs *runs = &w->fold->walk->runs;
+    const struct recording_runs *recording = &runs->recordings.at[runs_recording(runs, span->site)];
+    bool marks_run =
+        run > 0 && run <= recording->markers.len && recording->markers.at[run - 1].span == span;
+    buf_puts(w->out, w->track->flat ? ",\"" EXPORT_FLAT "\":true" : "");
+    buf_puts(w->out, marks_run ? ",\"" EXPORT_MARKS_RUN "\":true" : "");
     buf_puts(w->out, site->annotates ? ",\"" EXPORT_ANNOTATES "\":true" : "");
     buf_puts(w->out, site->phase == PHASE_BACKWARD ? ",\"" EXPORT_BEGINS_BACKWARD "\":true" : "");
     buf_puts(w->out, w->track->nests ? ",\"" EXPORT_NESTS "\":true" : "");
@@ -220,12 +226,38 @@ static void put_span(struct writing *w, const struct slice *slice, size_t index)
         put_string(w, site->category);
     }
     buf_printf(w->out, ",\"args\":{\"" EXPORT_SCOPE "\":\"%s\"", scope_names[site->scope]);
-    put_keys(w, site, &slice->contexts[index], keys_to_write(w, site, lane));
-    put_marks(w, span);
+    put_keys(w, site, &slice->contexts[index], keys_to_write(w, site));
+    uint32_t run = slice->contexts[index].of[CONTEXT_RUN];
+    put_marks(w, span, run);
+    if (w->fold->walk->runs.by_place && run != 0) {
+        while (w->runs.len < run)
+            vec_push(&w->runs, (struct interval){INT64_MAX, INT64_MIN});
+        intervals_widen(&w->runs.at[run - 1],
+                        (struct interval){span->start, span->start + MAX(span->duration, 1)});
+    }
     put_numbers(w, span, launch);
     buf_puts(w->out, "}}");
     if (site->scope == SCOPE_DEVICE && is_a_launch(launch))
         put_arrow(w, launch, span, address);
+}
+
+/* A log marks its runs by lines, so each gets a span here. */
+static void put_runs_of_log(struct writing *w) {
+    struct address address = {claim_id(w->exporter, &w->exporter->used_pids, STR_NULL),
+                              claim_id(w->exporter, &w->exporter->used_tids, STR_NULL)};
+    struct buf title = {0};
+    buf_puts(&title, "runs");
+    put_title(w, "process_name", address, &title);
+    vec_each (run, &w->runs) {
+        if (run->from > run->to)
+            continue;
+        begin_event_at(w, "X", address, run->from);
+        put_microseconds(w->out, "dur", run->to - run->from);
+        buf_printf(w->out,
+                   ",\"name\":\"run\",\"args\":{\"" EXPORT_SCOPE "\":\"%s\",\"" EXPORT_MARKS_RUN
+                   "\":true}}",
+                   scope_names[SCOPE_OTHER]);
+    }
 }
 
 static void flush(struct exporter *exporter) {
@@ -258,6 +290,9 @@ static void add_slice(void *state, MAYBE_UNUSED const struct fold *fold, const s
 
 static void end(void *state, const struct fold *fold) {
     struct writing *w = state;
+    if (w->runs.len > 0)
+        put_runs_of_log(w);
+    vec_free(&w->runs);
     w->exporter->earlier_launches += fold->walk->callers.count;
     vec_each (quoted, &w->quoted)
         free(*quoted);
@@ -281,7 +316,7 @@ const struct analysis export_analysis = {
 
 void exporter_finish(struct exporter *exporter) {
     if (!exporter->has_events)
-        put_head(exporter);
+        put_head(exporter, 0);
     buf_puts(&exporter->pending, "\n]}\n");
     flush(exporter);
 }

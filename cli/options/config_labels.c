@@ -4,7 +4,7 @@
 
 /* Labels are given before spans are nested, and decide how they are. */
 static bool check_key(const char *name, const condition_list *earlier, struct error *err) {
-    static const bit_set found_later = BIT(KEY_RUN) | BIT(KEY_LAUNCHER) | BIT(KEY_MODULE) |
+    static const bit_set found_later = RUN_KEYS | BIT(KEY_LAUNCHER) | BIT(KEY_MODULE) |
                                        BIT(KEY_PHASE) | BIT(KEY_KIND) | BIT(KEY_PARENT) |
                                        BIT(KEY_PATH) | BIT(KEY_STACK);
     enum key key;

@@ -45,6 +45,7 @@ const struct cli_option cli_options[OPT_COUNT] = {
     [OPT_ALPHA] = {0, "alpha", "P", "the chance of error (0.01; 0.05 for repeats)",
         OPTIONS_COMPARING, &probability_value, RECORDED},
     [OPT_APART] = {0, "apart", NULL, "the sides were not recorded in turns", OPTIONS_COMPARING, NULL, RECORDED},
+    [OPT_PARTS] = {0, "parts", NULL, "the files of a side are one job, and add up", OPTIONS_COMPARING, NULL, RECORDED},
     [OPT_GATE] = {0, "gate", NULL, "exit 1 if anything that matters got slower", OPTIONS_COMPARING},
     [OPT_GATE_MIN_PERCENT] = {0, "gate-min-percent", "P", "the gate ignores rows under this share (1)",
         OPTIONS_COMPARING, &percent_value, RECORDED},

@@ -27,6 +27,7 @@ enum option_id {
     OPT_THRESHOLD,
     OPT_ALPHA,
     OPT_APART,
+    OPT_PARTS,
     OPT_GATE,
     OPT_GATE_MIN_PERCENT,
     OPT_UNIT,

@@ -47,7 +47,7 @@ void present_charts(struct document *document, const struct settings *settings,
 void present_device_charts(struct document *document, const struct settings *settings,
                            struct tally *tally) {
     const struct gpu_times *times = tally_state(tally, &gpu_analysis);
-    if (settings->format->shows_charts && times)
+    if (settings->format->shows_charts && scopes_allow(settings->query.scopes, SCOPE_DEVICE))
         present_gpu_charts(document,
                            &(struct gpu_source){tally, times, settings->per_run, &document->arena},
                            true);

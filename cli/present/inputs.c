@@ -8,21 +8,24 @@
 void present_inputs(struct document *document, const char *prefix, const struct origin *origins,
                     size_t count, bool counts_runs) {
     struct interner kinds = {0};
-    uint64_t runs = 0, warmup = 0;
+    uint64_t runs = 0, warmup = 0, processes = 0;
     for (size_t i = 0; i < count; i++) {
         intern(&kinds, str_of(origins[i].format));
         runs += origin_samples(&origins[i]);
-        warmup += origins[i].warmup;
+        warmup += origins[i].part_of == 0 ? origins[i].warmup : 0;
+        processes += origins[i].process != NULL;
         counts_runs |= origins[i].runs > 0;
     }
     struct buf text = {0};
     buf_printf(&text, "%s%s", prefix, origins[0].path);
-    if (count > 1) {
+    if (count > 1 && processes < count) {
         buf_puts(&text, " and ");
-        add_counted(&text, count - 1, "more file");
+        add_counted(&text, count - 1, processes > 0 ? "more recording" : "more file");
     }
     vec_each (kind, &kinds.strings)
         buf_printf(&text, "%s %s", kind == kinds.strings.at ? ":" : ",", kind->at);
+    if (processes == count)
+        buf_printf(&text, ", %zu processes", count);
     if (counts_runs) {
         buf_puts(&text, ", ");
         add_counted(&text, runs, "run");
@@ -39,13 +42,12 @@ json_t *present_head(struct document *document, const char *schema, const struct
     const struct query *query = &settings->query;
     json_t *head = json_pack("{ss ss}", SAVED_SCHEMA, schema, SAVED_VERSION, OPSTAT_VERSION);
     json_t *inputs = json_array();
-    bool is_baseline = query_groups_by(query, KEY_FILE) && query_groups_by(query, KEY_RUN);
     if (command_takes(settings->choices.command, OPT_SORT)) /* its rows go by keys */
         vec_each (key, &query->by)
             tree_append_to(head, SAVED_BY, json_string(request_key_name(&query->request, *key)));
     json_object_set(head, SAVED_OPTIONS, settings->recorded);
     vec_each (origin, origins)
-        json_array_append_new(inputs, origin_to_json(origin, is_baseline));
+        json_array_append_new(inputs, origin_to_json(origin, query_keeps_runs(query)));
     json_object_set_new(head, SAVED_INPUTS, inputs);
     document->head = head;
     return inputs;

@@ -1,5 +1,6 @@
 sources += files(
   'advice.c',
+  'caveats.c',
   'charts.c',
   'devices.c',
   'inputs.c',

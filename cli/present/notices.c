@@ -1,7 +1,11 @@
 #include "cli/present/notices.h"
 
+#include <inttypes.h>
+
+#include "cli/present/devices.h"
 #include "formats/numbers.h"
 #include "stats/analyses/autograd_wait.h"
+#include "stats/report/run_series.h"
 #include "stats/series.h"
 
 static void add_hidden_scopes(struct buf *text, const struct report *report) {
@@ -17,30 +21,72 @@ static void add_hidden_scopes(struct buf *text, const struct report *report) {
         buf_puts(text, "; --scope all shows them.");
 }
 
-/* The first run's length as a multiple of the median; 0 if that is not known. */
-static double first_run_ratio(const struct origin *origin) {
-    if (origin->run_lengths.len == 0)
-        return 0;
-    VEC(int64_t) lengths = {0};
-    vec_append(&lengths, origin->run_lengths.at, origin->run_lengths.len);
-    double median = values_median(lengths.at, lengths.len);
-    vec_free(&lengths);
-    return median > 0 ? (double)origin->run_lengths.at[0] / median : 0;
+/* The run that most exceeds twice the median of its own recording. False if none does. */
+static bool find_slow_run(const origin_list *origins, bool spares_first, struct timed_run *slowest,
+                          double *ratio) {
+    *ratio = 0;
+    vec_each (origin, origins) {
+        struct run_series series = run_series_by_clock(origin, 1, BY_WINDOW);
+        vec_each (run, &series.runs) {
+            bool is_slow = series.median > 0 && run_is_outlier(&series, run);
+            if (!is_slow || (spares_first && run->run == 1))
+                continue;
+            if ((double)run->time / series.median > *ratio) {
+                *slowest = *run;
+                *ratio = (double)run->time / series.median;
+            }
+        }
+        run_series_free(&series);
+    }
+    return *ratio > 0;
 }
 
-static void add_slow_start(struct buf *text, const origin_list *origins) {
-    vec_each (origin, origins) {
-        double ratio = first_run_ratio(origin);
-        if (ratio <= 2)
-            continue;
-        buf_puts(text, "The first run");
-        if (origins->len > 1)
-            buf_printf(text, " of %s", origin->path);
-        buf_puts(text, " took ");
-        add_duration(text, (double)origin->run_lengths.at[0]);
-        buf_printf(text, ", %.1f times the median; -w 1 leaves out the warm-up.", ratio);
+/* `knows_warmup` says that the user has given -w, even if as 0. */
+static void add_slow_run(struct buf *text, const origin_list *origins, bool knows_warmup) {
+    struct timed_run run = {origins->at};
+    double ratio;
+    if (!find_slow_run(origins, knows_warmup, &run, &ratio))
         return;
+    if (run.run == 1)
+        buf_puts(text, "The first run");
+    else
+        buf_printf(text, "Run %" PRIu32, run.run);
+    if (origins->len > 1)
+        buf_printf(text, " of %s", run.origin->path);
+    buf_puts(text, " took ");
+    add_duration(text, (double)run.time);
+    buf_printf(text, ", %.1f times the median%s.", ratio,
+               run.run == 1 ? "; -w 1 leaves out the warm-up" : "");
+}
+
+static void add_time_in_no_op(struct buf *text, const struct report *report) {
+    const origin_list *origins = &report->tally->origins;
+    bool has_host =
+        set_has(report->shown_scopes, SCOPE_HOST) && report->tally->scopes[SCOPE_HOST].has_spans;
+    if (!has_host || !origins_know(origins->at, origins->len, IN_NO_OP))
+        return;
+    struct run_series runs = run_series_by_clock(origins->at, origins->len, BY_MARKER);
+    struct run_series gaps = run_series_by_clock(origins->at, origins->len, IN_NO_OP);
+    if (gaps.sum > runs.sum / 10) {
+        buf_puts(text, "The runs took ");
+        add_duration(text, runs.sum);
+        buf_puts(text, ", of which ");
+        add_duration(text, gaps.sum);
+        buf_printf(text, " (%.0f%%) lie in no span of the host, and so in no row.",
+                   percent_of(gaps.sum, runs.sum));
     }
+    run_series_free(&runs);
+    run_series_free(&gaps);
+}
+
+static void add_wait_in_forward(struct buf *text, const struct report *report) {
+    double wait = autograd_wait_in_all(report->tally);
+    if (!query_groups_by(report->query, KEY_PHASE) || !set_has(report->shown_scopes, SCOPE_HOST) ||
+        wait == 0)
+        return;
+    buf_puts(text, "On the host, forward includes ");
+    add_duration(text, wait);
+    buf_puts(text, " in all in which an annotation only waited for autograd's thread.");
 }
 
 /* The op with the most self time on the host, of a report that is by op first. */
@@ -65,7 +111,7 @@ static uint32_t top_op(const struct report *report, double *self) {
 
 static void add_autograd_wait(struct buf *text, const struct report *report) {
     if (report->query->by.at[0] != KEY_OP || !set_has(report->shown_scopes, SCOPE_HOST) ||
-        !autograd_has_waits(report->tally))
+        autograd_wait_in_all(report->tally) == 0)
         return;
     double self = 0;
     uint32_t op = top_op(report, &self);
@@ -101,12 +147,17 @@ static void end_note(struct document *document, struct buf *text) {
 void present_notes(struct document *document, const struct settings *settings,
                    const struct report *report) {
     struct buf text = {0};
+    add_time_in_no_op(&text, report);
+    end_note(document, &text);
+    if (set_has(report->shown_scopes, SCOPE_DEVICE) && report->scopes.len > 0)
+        note_host_outside_devices(document, &document->notes, report->tally);
     add_autograd_wait(&text, report);
+    end_note(document, &text);
+    add_wait_in_forward(&text, report);
     end_note(document, &text);
     add_hidden_scopes(&text, report);
     end_note(document, &text);
-    if (!chosen(&settings->choices, OPT_WARMUP)) /* even -w 0 shows that the user knows */
-        add_slow_start(&text, &report->tally->origins);
+    add_slow_run(&text, &report->tally->origins, chosen(&settings->choices, OPT_WARMUP));
     end_note(document, &text);
     present_notices(document, &report->tally->origins);
     vec_free(&text);

@@ -7,33 +7,47 @@
 #include "formats/numbers.h"
 #include "stats/report/run_series.h"
 
-/* The median over the runs that count; 0 unless every input knows it. */
-static double wall_time(const struct origin *origins, size_t count) {
-    if (!origins_have_wall_times(origins, count))
-        return 0;
-    struct run_series series = run_series_by_clock(origins, count);
-    double median = series.median;
-    run_series_free(&series);
-    return median;
+/* The median over the runs of each side. False unless every origin knows it. */
+static bool wall_times(const struct diff *diff, enum run_clock clock, double times[SIDE_COUNT]) {
+    const origin_list *origins = &diff->tally.origins;
+    size_t firsts[] = {0, diff->base_origins, origins->len};
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        struct run_series series =
+            run_series_by_clock(origins->at + firsts[side], firsts[side + 1] - firsts[side], clock);
+        times[side] = series.median;
+        run_series_free(&series);
+    }
+    return origins_know(origins->at, origins->len, clock) && times[SIDE_BASE] > 0 &&
+           times[SIDE_NEW] > 0;
+}
+
+static double percent_change(const double times[SIDE_COUNT]) {
+    return percent_of(times[SIDE_NEW] - times[SIDE_BASE], times[SIDE_BASE]);
+}
+
+static json_t *times_to_json(const double times[SIDE_COUNT]) {
+    return json_pack("{sf sf sf sf}", "base_ns", times[SIDE_BASE], "new_ns", times[SIDE_NEW],
+                     "change_ns", times[SIDE_NEW] - times[SIDE_BASE], "change_percent",
+                     percent_change(times));
 }
 
 void present_wall_time(struct document *document, const struct diff *diff) {
-    const origin_list *origins = &diff->tally.origins;
-    double before = wall_time(origins->at, diff->base_origins);
-    double after = wall_time(origins->at + diff->base_origins, origins->len - diff->base_origins);
-    if (before == 0 || after == 0)
+    double markers[SIDE_COUNT], windows[SIDE_COUNT];
+    if (!wall_times(diff, BY_MARKER, markers))
         return;
-    double percent = (after - before) * 100 / before;
+    json_object_set_new(document->head, "wall", times_to_json(markers));
+    bool has_windows = wall_times(diff, BY_WINDOW, windows);
+    if (has_windows)
+        json_object_set_new(document->head, "window", times_to_json(windows));
+    const double *times = has_windows ? windows : markers;
     struct buf text = {0};
     buf_puts(&text, "A run took ");
-    add_duration(&text, before);
+    add_duration(&text, times[SIDE_BASE]);
     buf_puts(&text, " and now takes ");
-    add_duration(&text, after);
-    buf_printf(&text, ": %+.1f%% (median wall time).", percent);
+    add_duration(&text, times[SIDE_NEW]);
+    buf_printf(&text, ": %+.1f%% (median wall time%s).", percent_change(times),
+               has_windows ? ", until the device has finished" : "");
     vec_push(&document->headings, document_keep(document, &text));
-    json_object_set_new(document->head, "wall",
-                        json_pack("{sf sf sf sf}", "base_ns", before, "new_ns", after, "change_ns",
-                                  after - before, "change_percent", percent));
     vec_free(&text);
 }
 
@@ -175,7 +189,7 @@ static void note_repeats(struct document *document, const struct diff *diff) {
 static bool takes_runs_of_one_process(const struct diff *diff) {
     bool has_repeats =
         MIN(diff->repeats.count[SIDE_BASE], diff->repeats.count[SIDE_NEW]) >= ENOUGH_REPEATS;
-    return !has_repeats || diff->tally.runs > diff->tally.origins.len;
+    return !has_repeats || diff->repeats.has_several_runs;
 }
 
 static void add_method(struct buf *text, const struct settings *s, const struct diff *diff) {

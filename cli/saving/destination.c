@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/decimal.h"
+#include "inputs/files.h"
 
 enum { MAX_LINKS = 40, NO_DESCRIPTOR = -1 };
 
@@ -28,7 +29,7 @@ int write_fully(int fd, struct str bytes) {
 
 /* The temporary file */
 
-static const int fatal_signals[] = {SIGHUP, SIGINT, SIGTERM};
+static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 static char temporary[PATH_MAX];
 static volatile sig_atomic_t has_temporary;
 
@@ -65,7 +66,8 @@ static int open_temporary(struct str folder) {
     for (size_t i = 0; i < ARRAY_LEN(fatal_signals); i++)
         if (signal(fatal_signals[i], die_tidily) == SIG_IGN)
             signal(fatal_signals[i], SIG_IGN);
-    snprintf(temporary, sizeof temporary, "%.*s.opstat-XXXXXX", (int)folder.len, folder.at);
+    snprintf(temporary, sizeof temporary, "%.*s" TEMPORARY_PREFIX "XXXXXX", (int)folder.len,
+             folder.at);
     int fd = mkstemp(temporary);
     has_temporary = fd >= 0;
     mask_fatal_signals(SIG_UNBLOCK);
@@ -160,16 +162,30 @@ int destination_open(struct destination *d, const char *path) {
     return failure;
 }
 
+/* Gives the old file room for `size` bytes, or leaves it as it was. */
+static int reserve(int fd, off_t size) {
+    struct stat old;
+    if (fstat(fd, &old) != 0)
+        return errno;
+    int failure = size > 0 ? posix_fallocate(fd, 0, size) : 0;
+    if (failure != 0 && ftruncate(fd, old.st_size) != 0)
+        return errno;
+    return failure;
+}
+
 static int copy_over(const struct destination *d) {
-    int fd = open(d->target, O_WRONLY | O_TRUNC);
+    int fd = open(d->target, O_RDWR); /* posix_fallocate() may have to read */
+    if (fd < 0)
+        fd = open(d->target, O_WRONLY);
     if (fd < 0)
         return errno;
+    off_t size = lseek(d->fd, 0, SEEK_END);
+    int failure = size < 0 ? errno : reserve(fd, size);
     char block[1 << 16];
-    int failure = 0;
     ssize_t len = 0;
     for (off_t at = 0; failure == 0 && (len = pread(d->fd, block, sizeof block, at)) > 0; at += len)
         failure = write_fully(fd, (struct str){block, (size_t)len});
-    if (len < 0)
+    if (len < 0 || (failure == 0 && ftruncate(fd, size) != 0))
         failure = errno;
     return close(fd) != 0 && failure == 0 ? errno : failure;
 }

@@ -16,7 +16,7 @@ int destination_open(struct destination *d, const char *path);
 int destination_commit(struct destination *d);
 void destination_close(struct destination *d);
 
-/* For a program that is about to die. SIGHUP, SIGINT and SIGTERM call it by themselves. */
+/* For a program that is about to die. SIGHUP, SIGINT, SIGQUIT and SIGTERM call it by themselves. */
 void destination_remove_temporary(void);
 
 /* It waits where a descriptor does not block. */

@@ -5,10 +5,12 @@
 #include "parser/reader.h"
 
 static bool is_wanted(const struct dialect_arg *arg, const struct request *request) {
-    if (arg->for_keys == 0 && arg->for_numbers == 0 && !arg->for_arguments)
+    if (arg->for_arguments && request->arguments)
         return true;
-    return arg->for_keys & request->keys || arg->for_numbers & request->numbers ||
-           (arg->for_arguments && request->arguments);
+    if (arg->for_compiled)
+        return request->compiled;
+    bool is_for_nothing = arg->for_keys == 0 && arg->for_numbers == 0 && !arg->for_arguments;
+    return is_for_nothing || arg->for_keys & request->keys || arg->for_numbers & request->numbers;
 }
 
 static void plan_dialect(struct scan_plan *plan, const struct request *request,
@@ -17,7 +19,7 @@ static void plan_dialect(struct scan_plan *plan, const struct request *request,
         if (is_wanted(arg, request))
             plan_arg(plan, arg->name, ARG_TEXT);
     for (const struct number_arg *arg = dialect->numbers; arg && arg->name; arg++)
-        if (set_has(request->numbers, arg->number))
+        if (set_has(request->numbers | dialect->own_numbers, arg->number))
             plan_number(plan, arg);
     for (const char *const *mark = dialect->marks; mark && *mark; mark++)
         plan_arg(plan, *mark, ARG_MARK);

@@ -5,7 +5,7 @@ bool label_step(struct trace *trace, struct site *site, const char *prefix) {
     struct str number = str_take_last_digits(&op);
     if (number.len == 0 || !str_strip_suffix(&op, "#") || !str_is(op, prefix))
         return false;
-    site_set(trace, site, KEY_STEP, number);
+    site_set(trace, site, KEY_MARKED_STEP, number);
     struct buf any_step = {0};
     buf_printf(&any_step, "%s*", prefix);
     site_set(trace, site, KEY_OP, buf_str(&any_step));

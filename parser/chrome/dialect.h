@@ -27,7 +27,7 @@ static inline bool event_has_arg(const struct event *event, const char *name) {
 struct dialect_arg {
     const char *name;
     bit_set for_keys, for_numbers;
-    bool for_arguments;
+    bool for_arguments, for_compiled;
 };
 
 /* All but `name` and `help` may be left out. */
@@ -35,6 +35,7 @@ struct dialect {
     const char *name, *help;
     const struct dialect_arg *args;   /* ends with a zeroed one */
     const struct number_arg *numbers; /* likewise; each is read if its number is wanted */
+    bit_set own_numbers;              /* that are always wanted, since `finish` looks at them */
     const char *const *marks;         /* args for event_has_arg() alone; ends with NULL */
 
     /* Any one of these signs is enough. */

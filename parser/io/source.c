@@ -22,6 +22,11 @@ static bool wait_to_retry(int fd) {
     return errno == EINTR;
 }
 
+static uint64_t size_now(int fd) {
+    struct stat status;
+    return fstat(fd, &status) == 0 ? (uint64_t)status.st_size : 0;
+}
+
 static size_t file_produce(struct stream *s, char *to, size_t size) {
     const struct source *src = s->state;
     ssize_t got;
@@ -32,6 +37,8 @@ static size_t file_produce(struct stream *s, char *to, size_t size) {
         error_set_kind(&s->trouble->failure, ERROR_UNREADABLE, "cannot read: %s", strerror(errno));
         return 0;
     }
+    if (got == 0 && size_now(src->fd) < src->stored_size)
+        error_set_kind(&s->trouble->failure, ERROR_UNREADABLE, "the file shrank while it was read");
     count_progress(src, (size_t)got);
     return (size_t)got;
 }
@@ -48,6 +55,7 @@ bool source_open(struct source *src, const char *path, struct read_tuning tuning
     if (fd < 0)
         return error_set_kind(err, ERROR_UNREADABLE, "cannot open: %s", strerror(errno));
     *src = (struct source){.tuning = tuning, .fd = fd, .plain_size = size_if_seekable(fd)};
+    src->stored_size = src->plain_size;
     src->stream = mem_alloc(1, sizeof *src->stream);
     *src->stream = (struct stream){.produce = file_produce, .state = src, .trouble = &src->trouble};
 

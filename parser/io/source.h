@@ -28,6 +28,7 @@ struct source {
     uint64_t lines_skipped; /* line feeds in what source_skip() passed over */
     uint64_t plain_size;    /* not 0 if source_read_at() may be used */
 
+    uint64_t stored_size; /* of a regular file when it was opened; else 0 */
     /* Is shown at least the lines that their reader has no use for. May be NULL. */
     void (*watch)(void *watcher, const struct line *line);
     void *watcher;

@@ -59,6 +59,18 @@ static bool tells_of_loss(struct str text) {
     return str_ends(text, "EVENTS DROPPED]");
 }
 
+/* Whether it is TASK-TID and perhaps more of a heading, but does not reach what its event says. */
+static bool is_start_of_event(struct str text) {
+    const char *after_time = str_find(text, ": ");
+    if (after_time && str_find(str_range(after_time + 1, str_end(text)), ": "))
+        return false;
+    bool is_indented = str_starts(text, " "); /* the kernel pads a task's name on the left */
+    for (str_split(&text, '-'); text.at; str_split(&text, '-'))
+        if (text.len > 0 && is_digit(text.at[0]))
+            return true;
+    return is_indented;
+}
+
 static void read_line(struct atrace *atrace, struct str text, uint64_t place, bool unfinished) {
     struct mark mark;
     text = without_script(text);
@@ -67,6 +79,8 @@ static void read_line(struct atrace *atrace, struct str text, uint64_t place, bo
     if (!split_mark(text, &mark)) {
         if (tells_of_loss(text))
             atrace_add_loss(atrace, atrace->latest_time, place);
+        else if (unfinished && is_start_of_event(text))
+            trace_warn(atrace->trace, WARN_TRUNCATED, place, "the file ends inside this line");
         return;
     }
     if (!atrace_is_marker(mark.payload))

@@ -1,7 +1,9 @@
 #include "parser/sqlite/database.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { HEADER_SIZE = 100, MAX_VALUE_MIB = 64 };
@@ -115,7 +117,8 @@ static void measure(struct database *db, const char header[HEADER_SIZE]) {
         page_size = 1 << 16;
     db->whole_pages_size = db->size - db->size % page_size;
     bool states_count = memcmp(header + CHANGES_AT, header + COUNT_VALID_FOR_AT, 4) == 0;
-    db->is_cut = states_count && big_endian(header + PAGE_COUNT_AT, 4) * page_size > db->size;
+    db->stated_size = states_count ? big_endian(header + PAGE_COUNT_AT, 4) * page_size : 0;
+    db->is_cut = db->stated_size > db->size;
 }
 
 /* In a file that is cut, a missing page looks like corruption, and is no failure. */
@@ -167,6 +170,32 @@ void database_close(struct database *db) {
         sqlite3_vfs_unregister(&db->vfs);
     if (db->is_copy)
         close(db->file.fd);
+}
+
+static bool has_second_database(struct database *db) {
+    char magic[sizeof DATABASE_MAGIC - 1];
+    return db->stated_size > 0 && db->stated_size + sizeof magic <= db->size &&
+           source_read_at(&db->file, magic, sizeof magic, db->stated_size, db->err) &&
+           memcmp(magic, DATABASE_MAGIC, sizeof magic) == 0;
+}
+
+void database_warn_of_unread(struct database *db, struct trace *trace) {
+    if (has_second_database(db))
+        warn(&trace->warnings, WARN_LOST_EVENTS,
+             "%s: byte %" PRIu64
+             ": a second database begins here, and is not read; give it as a file of its own",
+             trace->path, db->stated_size);
+    static const char *const endings[] = {"-wal", "-journal"};
+    for (size_t i = 0; i < ARRAY_LEN(endings); i++) {
+        struct str journal =
+            trace_text(trace, trace_printf(trace, "%s%s", trace->path, endings[i]));
+        struct stat status;
+        if (stat(journal.at, &status) == 0 && status.st_size > 0)
+            warn(&trace->warnings, WARN_LOST_EVENTS,
+                 "%s: %s holds changes that are not in the database yet; let its writer finish, or "
+                 "run: sqlite3 FILE 'pragma wal_checkpoint'",
+                 trace->path, journal.at);
+    }
 }
 
 bool database_has(const struct database *db, const char *table, const char *column) {

@@ -6,13 +6,15 @@
 
 #include "base/intern.h"
 #include "parser/io/source.h"
+#include "trace/trace.h"
 
 #define DATABASE_MAGIC "SQLite format 3"
 
 struct database {
     sqlite3 *handle;
     struct error *err;
-    uint64_t size; /* in bytes */
+    uint64_t size;        /* in bytes */
+    uint64_t stated_size; /* by its header; 0 if that does not say */
     bool is_cut;
 
     struct source file; /* for source_read_at() alone: the input, or a copy of it */
@@ -25,6 +27,8 @@ struct database {
 /* `db` must not move until it is closed, which it needs even if this fails. All later failures go
  * to `err` too. */
 bool database_open(struct database *db, struct source *src, struct error *err);
+/* Warns of data that lies beside or behind an open database, where SQLite is not shown it. */
+void database_warn_of_unread(struct database *db, struct trace *trace);
 void database_close(struct database *db);
 
 /* With a NULL `column`, whether there is such a table. */

@@ -192,8 +192,10 @@ static void nsys_read(struct source *src, MAYBE_UNUSED const struct read_options
                       struct trace *trace) {
     struct export e = {.trace = trace};
     trace->place_unit = PLACE_ROW;
-    if (database_open(&e.db, src, trace->err))
+    if (database_open(&e.db, src, trace->err)) {
+        database_warn_of_unread(&e.db, trace);
         read_export(&e);
+    }
     database_close(&e.db);
     nsys_session_free(&e.session);
     vec_free(&e.scratch);

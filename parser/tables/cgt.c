@@ -12,6 +12,7 @@ struct cgt_tables {
     struct trace *trace;
     struct buf prefix;
     bool next_is_by_instruction, has_by_op;
+    size_t tables; /* whose rows count */
 
     /* The table in hand. */
     bool in_table, has_rows, has_gap;
@@ -31,9 +32,10 @@ static void open_table(struct cgt_tables *r) {
     /* Both kinds cover the same time. */
     if (!r->next_is_by_instruction && !r->has_by_op) {
         r->has_by_op = true;
-        r->trace->summaries.len = 0;
+        r->trace->summaries.len = r->tables = 0;
     }
     r->in_table = !r->next_is_by_instruction || !r->has_by_op;
+    r->tables += r->in_table;
     r->has_rows = r->has_gap = r->may_be_over = false;
     r->whole = r->listed = 0;
 }
@@ -88,8 +90,10 @@ static bool take_line(void *context, const struct line *line, struct error *err)
 static void read_tables(struct source *src, MAYBE_UNUSED const struct read_options *options,
                         struct trace *trace) {
     struct cgt_tables r = {.trace = trace};
-    table_read(src, trace, take_line, &r);
+    static const char *const lead_ins[] = {"*******", "Instruction Count*", "------*", NULL};
+    table_read(src, trace, lead_ins, take_line, &r);
     close_table(&r);
+    table_note_several(trace, r.tables);
     vec_free(&r.prefix);
 }
 

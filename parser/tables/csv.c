@@ -104,6 +104,11 @@ static bool has_half_quoted_cell(const struct sheet *sheet) {
     return opening > closing;
 }
 
+bool csv_has_open_cell(struct sheet *sheet, struct str text) {
+    split_cells(sheet, text, sheet->header.separator, sheet->header.order.len);
+    return has_half_quoted_cell(sheet);
+}
+
 enum row_fit csv_cut_row(struct sheet *sheet, struct str text) {
     const struct header *header = &sheet->header;
     split_cells(sheet, text, header->separator, header->order.len);

@@ -9,3 +9,6 @@
 void csv_cut_header(struct sheet *sheet, struct str text, struct header *header);
 /* Fills the sheet's `text`, if the line fits. Its `cells` are then all those of the line. */
 enum row_fit csv_cut_row(struct sheet *sheet, struct str text);
+
+/* Whether a cell of the line begins with a quote that does not end. */
+bool csv_has_open_cell(struct sheet *sheet, struct str text);

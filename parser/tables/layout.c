@@ -15,6 +15,10 @@ struct reading {
     bool after_blank;     /* of aligned text */
     size_t foreign_cells; /* in the header of some other CSV table; 0 for none */
 
+    /* A CSV row whose quoted cell goes on in the next line. */
+    struct buf open_row;
+    uint64_t open_row_line;
+
     size_t rows;        /* of all tables */
     struct error unfit; /* the first header that lacks a column */
 };
@@ -146,8 +150,7 @@ static bool is_stray_row(struct reading *r, struct str text) {
     return cut_row(sheet, text) == ROW_FITS && sheet_read_values(sheet, &faulty) && adds_up(sheet);
 }
 
-static bool take_line(void *context, const struct line *line, struct error *err) {
-    struct reading *r = context;
+static bool take_whole_line(struct reading *r, const struct line *line, struct error *err) {
     struct sheet *sheet = &r->sheet;
     sheet->line = line->number;
     struct str text = line_without_prefix(line->text, buf_str(&r->prefix));
@@ -166,11 +169,56 @@ static bool take_line(void *context, const struct line *line, struct error *err)
     return !failed(err);
 }
 
+static bool has_odd_quotes(struct str text) {
+    bool is_odd = false;
+    for (str_split(&text, '"'); text.at; str_split(&text, '"'))
+        is_odd = !is_odd;
+    return is_odd;
+}
+
+static bool take_open_row(struct reading *r, bool unfinished, struct error *err) {
+    struct line row = {buf_str(&r->open_row), r->open_row_line, unfinished};
+    r->open_row.len = 0;
+    return row.text.len == 0 || take_whole_line(r, &row, err);
+}
+
+static bool is_row_by_itself(struct reading *r, struct str text) {
+    size_t faulty;
+    return !has_odd_quotes(text) && cut_row(&r->sheet, text) == ROW_FITS &&
+           sheet_read_values(&r->sheet, &faulty);
+}
+
+/* Joins the lines of a quoted cell. A quote that was only cut off must not swallow the next row. */
+static bool take_line(void *context, const struct line *line, struct error *err) {
+    enum { MAX_LINES_OF_A_ROW = 32 };
+    struct reading *r = context;
+    if (r->open_row.len > 0) {
+        bool goes_on = line->number - r->open_row_line < MAX_LINES_OF_A_ROW &&
+                       !is_row_by_itself(r, line->text);
+        if (goes_on) {
+            buf_putc(&r->open_row, '\n');
+            buf_add(&r->open_row, line->text);
+            bool has_ended = has_odd_quotes(line->text) || line->unfinished;
+            return !has_ended || take_open_row(r, line->unfinished, err);
+        }
+        if (!take_open_row(r, false, err))
+            return false;
+    }
+    bool is_csv = r->in_table && r->sheet.header.separator;
+    if (!is_csv || line->unfinished || !has_odd_quotes(line->text) ||
+        !csv_has_open_cell(&r->sheet, line->text))
+        return take_whole_line(r, line, err);
+    buf_add(&r->open_row, line->text);
+    r->open_row_line = line->number;
+    return true;
+}
+
 void layout_read(const struct layout *layout, struct source *src, struct trace *trace,
                  void *state) {
     assert(layout->column_count <= MAX_COLUMNS);
     struct reading r = {.sheet = {layout, trace, state}};
-    table_read_lines(src, trace, take_line, &r);
+    table_read_lines(src, trace, layout->lead_ins, take_line, &r);
+    take_open_row(&r, false, trace->err);
     trace->is_table = !layout->lists_spans;
     if (layout->finish)
         layout->finish(&r.sheet);
@@ -183,6 +231,7 @@ void layout_read(const struct layout *layout, struct source *src, struct trace *
     else if (r.rows == 0)
         error_set_kind(trace->err, ERROR_NO_DATA, "it holds no rows of %s", layout->what);
     vec_free(&r.prefix);
+    vec_free(&r.open_row);
     sheet_free(&r.sheet);
 }
 

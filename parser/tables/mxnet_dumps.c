@@ -12,6 +12,7 @@ struct mxnet_dump {
     struct buf titles[2]; /* the latest two lines: a section's name, and the rule under it */
     uint32_t section;
     bool in_times;
+    size_t dumps;
 };
 
 static void open_section(struct mxnet_dump *r, struct str heading) {
@@ -61,6 +62,7 @@ static bool take_line(void *context, const struct line *line, struct error *err)
         r->in_times = false;
     else if (r->in_times && !table_is_rule(row, '-') && !read_row(r, row))
         table_reject(r->trace, line, row, 3);
+    r->dumps += str_starts(row, "Profile Statistics");
     remember_title(r, line->text);
     return !failed(err);
 }
@@ -68,7 +70,10 @@ static bool take_line(void *context, const struct line *line, struct error *err)
 static void read_tables(struct source *src, MAYBE_UNUSED const struct read_options *options,
                         struct trace *trace) {
     struct mxnet_dump r = {.trace = trace};
-    table_read(src, trace, take_line, &r);
+    static const char *const lead_ins[] = {"Profile Statistics*", "======*", "Name Total Count*",
+                                           "------*", NULL};
+    table_read(src, trace, lead_ins, take_line, &r);
+    table_note_several(trace, r.dumps);
     vec_free(&r.prefix);
     vec_free(&r.titles[0]);
     vec_free(&r.titles[1]);

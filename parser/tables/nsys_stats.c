@@ -2,6 +2,7 @@
  * Several reports may list the same calls, so each kind of work is taken from the best of them. */
 #include "base/id_map.h"
 #include "parser/tables/layout.h"
+#include "parser/tables/table.h"
 #include "trace/kind.h"
 
 enum {
@@ -174,6 +175,7 @@ static void mark_repeats(struct sheet *sheet) {
         has_repeats |= table->is_repeat;
     }
     id_map_free(&recording_of);
+    table_note_several(sheet->trace, tables_of_calls);
     if (has_repeats)
         origin_note(sheet->trace->origins.at, FACT_NOTICE, REMARK_FACT,
                     str_of("A table that is printed again counts once."));
@@ -204,6 +206,8 @@ static void add_best_rows(struct sheet *sheet) {
 static const struct layout layout = {
     .what = "an `nsys stats` summary",
     .signs = (const char *const[]){"Time (%)", "Total Time", NULL},
+    .lead_ins = (const char *const[]){"Processing [*", "** CUDA*", "** NVTX*", "** OS Runtime*",
+                                      "Time (%)*", "------*", NULL},
     .columns = columns,
     .column_count = ARRAY_LEN(columns),
     .add_row = add_row,

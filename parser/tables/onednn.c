@@ -14,6 +14,7 @@ struct verbose_log {
     int64_t clock; /* where a call that has no start of its own is put */
     bool wants_implementation, has_version, has_isa;
     enum key implementation;
+    size_t ukernels, graphs; /* lines that are no call of a primitive */
     struct buf scratch;
 };
 
@@ -136,23 +137,48 @@ static struct str take_start(struct str *text) {
     return start;
 }
 
+static bool is_start_of_marker(struct str text) {
+    static const char *const markers[] = {"onednn_verbose,", "dnnl_verbose,", "mkldnn_verbose,"};
+    for (size_t i = 0; text.len > 0 && i < ARRAY_LEN(markers); i++)
+        if (strncmp(markers[i], text.at, text.len) == 0)
+            return true;
+    return false;
+}
+
+static void warn_of_cut(struct verbose_log *r, const struct line *line) {
+    trace_warn(r->trace, WARN_TRUNCATED, line->number, "the log ends inside this line");
+}
+
+static void reject_call(struct verbose_log *r, const struct line *line) {
+    if (line->unfinished)
+        warn_of_cut(r, line);
+    else
+        trace_warn(r->trace, WARN_BAD_EVENT, line->number, "skipped a damaged line: %.*s",
+                   STR_BRIEF(line->text));
+}
+
 static bool take_line(void *context, const struct line *line, struct error *err) {
     struct verbose_log *r = context;
     struct str text = after_marker(line->text);
-    if (!text.at)
+    if (!text.at) {
+        if (line->unfinished && is_start_of_marker(line->text))
+            warn_of_cut(r, line);
         return true;
+    }
     if (text.len > 1 && text.at[0] == 'v' && is_digit(text.at[1]))
         str_split(&text, ',');
     struct str start = take_start(&text);
     str_strip_prefix(&text, "primitive,");
     if (str_strip_prefix(&text, "info,")) {
         read_info(r, text);
-    } else if (str_strip_prefix(&text, "exec,") && !read_call(r, line, start, text)) {
-        if (line->unfinished)
-            trace_warn(r->trace, WARN_TRUNCATED, line->number, "the log ends inside this line");
-        else
-            trace_warn(r->trace, WARN_BAD_EVENT, line->number, "skipped a damaged line: %.*s",
-                       STR_BRIEF(line->text));
+    } else if (str_strip_prefix(&text, "exec,")) {
+        if (!read_call(r, line, start, text))
+            reject_call(r, line);
+    } else if (line->unfinished && (text.len == 0 || !str_find(text, ","))) {
+        warn_of_cut(r, line);
+    } else {
+        r->ukernels += str_starts(text, "ukernel,exec,");
+        r->graphs += str_starts(text, "graph,exec,");
     }
     return !failed(err);
 }
@@ -165,6 +191,16 @@ static void read_log(struct source *src, MAYBE_UNUSED const struct read_options 
     trace->place_unit = PLACE_LINE;
     lines_read(src, take_line, &r, trace->err);
     origin_note(trace->origins.at, FACT_DETAIL, "args", str_of("implementation"));
+    if (r.ukernels > 0)
+        origin_notice(trace->origins.at, "ukernel lines",
+                      "The log's `ukernel` lines are left out: %zu of them. Each is a piece of an "
+                      "op of the framework.",
+                      r.ukernels);
+    if (r.graphs > 0)
+        origin_notice(trace->origins.at, "graph lines",
+                      "The log's `graph` lines are left out: %zu of them. Most repeat primitives, "
+                      "but an op that has no other line is missing here.",
+                      r.graphs);
     if (trace->sites.len == 0)
         error_set_kind(trace->err, ERROR_NO_DATA,
                        "it holds no `exec` line of oneDNN; run with ONEDNN_VERBOSE=1");

@@ -24,6 +24,7 @@ struct paddle_log {
     /* With several threads a run prints a merged report, and then the same events by thread. */
     bool merged_note; /* the next table is a merged one */
     struct printed previous, current;
+    size_t profiles; /* such a pair is one */
 
     /* Of the current table. */
     enum scale scale;
@@ -68,6 +69,8 @@ static void close_table(struct paddle_log *r, bool is_last) {
         const struct warning *repeated = by_thread->warnings.of;
         if (repeated[WARN_ORPHAN_PUSH].count > 0 || repeated[WARN_ORPHAN_POP].count > 0)
             warnings_free(&merged->warnings);
+    } else if (by_thread->calls > 0) {
+        r->profiles++;
     }
     pass_on(r, &r->previous.warnings);
     r->previous = r->current;
@@ -187,8 +190,11 @@ static bool take_line(void *context, const struct line *line, struct error *err)
 static void read_reports(struct source *src, MAYBE_UNUSED const struct read_options *options,
                          struct trace *trace) {
     struct paddle_log r = {.trace = trace, .scale = SCALE_MS};
-    table_read(src, trace, take_line, &r);
+    static const char *const lead_ins[] = {"------*",    "Note! This Report*", "Place:*",
+                                           "Sorted by*", "Event Calls*",       NULL};
+    table_read(src, trace, lead_ins, take_line, &r);
     close_table(&r, true);
+    table_note_several(trace, r.profiles);
     pass_on(&r, &r.previous.warnings);
     pass_on(&r, &r.pending);
     vec_free(&r.prefix);

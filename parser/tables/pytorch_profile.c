@@ -1,5 +1,7 @@
 #include "parser/tables/pytorch_profile.h"
 
+#include <math.h>
+
 #include "parser/tables/table.h"
 #include "trace/kind.h"
 
@@ -97,16 +99,73 @@ static bool exceeds(double time, int64_t total) {
     return total > 0 && time > (double)total * 1.01;
 }
 
-/* An annotation has a copy on the device, which covers its kernels and the gaps between them. */
-static enum scope scope_of(const struct profile *profile, const struct profile_row *row,
-                           struct str name, const struct interner *host_names) {
+static double self_of(const struct profile_row *row) {
+    return (double)row->measures.value[MEASURE_SELF];
+}
+
+/* An annotation has a copy on the device, which covers its kernels and the gaps between them. It
+ * has a host row of the same name, but so has a kernel that a compiler launches under its name. */
+enum device_row { IS_KERNEL, IS_ANNOTATION, MAY_BE_EITHER, DEVICE_ROW_KINDS };
+
+struct device_rows {
+    const struct profile *profile;
+    const struct trace *trace;
+    struct interner host_names;
+    double times[DEVICE_ROW_KINDS];
+};
+
+static enum device_row kind_of(const struct device_rows *d, const struct profile_row *row) {
+    struct str name = trace_text(d->trace, row->name);
+    if (is_known_annotation(name) || exceeds(self_of(row), d->profile->total[ON_DEVICE]))
+        return IS_ANNOTATION;
+    bool has_host_row = intern_find(&d->host_names, name) != 0;
+    return has_host_row && !str_starts(name, "triton_") ? MAY_BE_EITHER : IS_KERNEL;
+}
+
+/* Whether the kernels fall short of the footer's total by just this time. */
+static bool completes_total(const struct device_rows *d, double time) {
+    double total = (double)d->profile->total[ON_DEVICE], missing = total - d->times[IS_KERNEL];
+    return missing > total / 500 && fabs(missing - time) <= total / 500;
+}
+
+static enum scope scope_of(const struct device_rows *d, const struct profile_row *row) {
     if (row->side == ON_HOST)
         return SCOPE_HOST;
-    if (intern_find(host_names, name) != 0 || is_known_annotation(name))
-        return SCOPE_OTHER;
-    bool is_too_long =
-        exceeds((double)row->measures.value[MEASURE_SELF], profile->total[ON_DEVICE]);
-    return is_too_long ? SCOPE_OTHER : SCOPE_DEVICE;
+    if (kind_of(d, row) != MAY_BE_EITHER)
+        return kind_of(d, row) == IS_KERNEL ? SCOPE_DEVICE : SCOPE_OTHER;
+    bool is_needed =
+        completes_total(d, d->times[MAY_BE_EITHER]) || completes_total(d, self_of(row));
+    return is_needed ? SCOPE_DEVICE : SCOPE_OTHER;
+}
+
+static void add_row(struct trace *trace, const struct profile_row *row, enum scope scope,
+                    double listed[static SCOPE_COUNT]) {
+    struct str name = trace_text(trace, row->name);
+    struct site site = {.signature = row->signature, .scope = scope};
+    site_name(trace, &site, name);
+    if (scope == SCOPE_DEVICE && (str_starts(name, "Memcpy") || str_starts(name, "Memset")))
+        site_set_kind(trace, &site, KIND_MEMORY);
+    trace_add_summary(trace, &site, row->measures);
+    listed[scope] += self_of(row);
+}
+
+/* For a table that lists no kernels, the ops that launched them stand in. */
+static void add_device_time_of_ops(const struct profile *profile, struct trace *trace,
+                                   double listed[static SCOPE_COUNT]) {
+    vec_each (row, &profile->rows) {
+        if (row->side != ON_HOST || row->device_self <= 0)
+            continue;
+        struct profile_row own = {row->name, row->signature, ON_DEVICE};
+        measures_set(&own.measures, MEASURE_TOTAL, row->device_self);
+        measures_set(&own.measures, MEASURE_SELF, row->device_self);
+        if (set_has(row->measures.known, MEASURE_CALLS))
+            measures_set(&own.measures, MEASURE_CALLS, row->measures.value[MEASURE_CALLS]);
+        add_row(trace, &own, SCOPE_DEVICE, listed);
+    }
+    if (listed[SCOPE_DEVICE] > 0)
+        origin_notice(
+            trace->origins.at, REMARK_FACT,
+            "The table lists no kernels, so the device's rows are the ops that launched them.");
 }
 
 static void add_missing_time(struct trace *trace, enum scope scope, int64_t total, double listed) {
@@ -115,23 +174,21 @@ static void add_missing_time(struct trace *trace, enum scope scope, int64_t tota
 }
 
 void profile_add_summaries(const struct profile *profile, struct trace *trace) {
-    struct interner host_names = {0};
+    struct device_rows d = {profile, trace};
     vec_each (row, &profile->rows)
         if (row->side == ON_HOST)
-            intern(&host_names, trace_text(trace, row->name));
+            intern(&d.host_names, trace_text(trace, row->name));
+    vec_each (row, &profile->rows)
+        if (row->side == ON_DEVICE)
+            d.times[kind_of(&d, row)] += self_of(row);
     double listed[SCOPE_COUNT] = {0};
     vec_each (row, &profile->rows) {
-        struct str name = trace_text(trace, row->name);
-        struct site site = {.signature = row->signature,
-                            .scope = scope_of(profile, row, name, &host_names)};
-        site_name(trace, &site, name);
-        if (site.scope == SCOPE_DEVICE &&
-            (str_starts(name, "Memcpy") || str_starts(name, "Memset")))
-            site_set_kind(trace, &site, KIND_MEMORY);
-        trace_add_summary(trace, &site, row->measures);
-        listed[site.scope] += (double)row->measures.value[MEASURE_SELF];
+        enum scope scope = scope_of(&d, row);
+        add_row(trace, row, scope, listed);
     }
-    intern_free(&host_names);
+    intern_free(&d.host_names);
+    if (listed[SCOPE_DEVICE] == 0)
+        add_device_time_of_ops(profile, trace, listed);
     add_missing_time(trace, SCOPE_HOST, profile->total[ON_HOST], listed[SCOPE_HOST]);
     add_missing_time(trace, SCOPE_DEVICE, profile->total[ON_DEVICE], listed[SCOPE_DEVICE]);
     if (exceeds(listed[SCOPE_DEVICE], profile->total[ON_DEVICE]))

@@ -10,6 +10,7 @@ struct profile_row {
     uint32_t name, signature; /* strings of the trace */
     enum side side;
     struct measures measures;
+    int64_t device_self; /* of a host row: the time of the kernels that it launched itself */
 };
 
 /* A zeroed one is empty. */

@@ -2,6 +2,7 @@
 #include "base/json.h"
 #include "parser/tables/layout.h"
 #include "parser/tables/pytorch_profile.h"
+#include "parser/tables/table.h"
 #include "trace/signature.h"
 
 enum {
@@ -54,6 +55,7 @@ struct printed_tables {
     double share; /* the most that the table's rows can have of all self time */
     bool has_shares;
     uint64_t last_row;
+    size_t profiles;
     struct buf signature;
 };
 
@@ -126,7 +128,8 @@ static void add_row(struct sheet *sheet) {
     vec_push(&r->table.rows,
              (struct profile_row){trace_string(sheet->trace, name), read_signature(sheet),
                                   on_device ? ON_DEVICE : ON_HOST,
-                                  on_device ? device_measures(sheet) : sheet_measures(sheet)});
+                                  on_device ? device_measures(sheet) : sheet_measures(sheet),
+                                  sheet->value[DEVICE_SELF]});
 }
 
 static bool adds_up(const struct sheet *sheet) {
@@ -165,6 +168,7 @@ static void close_table(struct sheet *sheet) {
         profile_add_summaries(&r->earlier, sheet->trace);
         vec_free(&r->earlier.rows);
         r->earlier = r->table;
+        r->profiles++;
     }
     r->table = (struct profile){0};
 }
@@ -180,11 +184,14 @@ static void finish(struct sheet *sheet) {
     const struct printed_tables *r = sheet->state;
     close_table(sheet);
     profile_add_summaries(&r->earlier, sheet->trace);
+    table_note_several(sheet->trace, r->profiles);
 }
 
 static const struct layout layout = {
     .what = "PyTorch's table",
     .signs = (const char *const[]){"Self CPU", "Name", NULL},
+    .lead_ins = (const char *const[]){"Name Self CPU*",
+                                      "Self CPU time total:", "Self CUDA time total:", NULL},
     .columns = columns,
     .column_count = ARRAY_LEN(columns),
     .add_row = add_row,

@@ -32,8 +32,9 @@ struct layout_column {
 struct sheet;
 
 struct layout {
-    const char *what;         /* for messages: "Stan's profile" */
-    const char *const *signs; /* the phrases that its header mentions, the rarest first */
+    const char *what;            /* for messages: "Stan's profile" */
+    const char *const *signs;    /* the phrases that its header mentions, the rarest first */
+    const char *const *lead_ins; /* as table_read_lines() takes them */
     const struct layout_column *columns;
     size_t column_count;
     bool lists_spans; /* rather than sums */

@@ -5,6 +5,8 @@
 #include "parser/tables/numerals.h"
 
 struct table_lines {
+    struct trace *trace;
+    const char *const *lead_ins;
     line_taker *take;
     void *context;
     struct buf text;
@@ -20,25 +22,53 @@ static struct str without_backticks(struct str line) {
     return is_paired ? line : str_trim_end(rest);
 }
 
+/* Whether the line is only the start of `lead_in`. Blanks do not count. */
+static bool is_start_of(struct str line, const char *lead_in) {
+    enum { LEAST_TO_TELL = 4 };
+    size_t matched = 0;
+    for (size_t i = 0; i < line.len && *lead_in != '\0' && strcmp(lead_in, "*") != 0; i++) {
+        if (is_blank(line.at[i]))
+            continue;
+        lead_in += strspn(lead_in, " ");
+        if (line.at[i] != *lead_in++)
+            return false;
+        matched++;
+    }
+    return *lead_in != '\0' && matched >= LEAST_TO_TELL;
+}
+
 static bool take_with_plain_spaces(void *context, const struct line *line, struct error *err) {
     struct table_lines *r = context;
     struct line plain = *line;
     plain.text = without_backticks(line_with_plain_spaces(line->text, &r->text));
+    for (size_t i = 0; line->unfinished && r->lead_ins && r->lead_ins[i]; i++)
+        if (is_start_of(plain.text, r->lead_ins[i])) {
+            trace_warn(r->trace, WARN_TRUNCATED, line->number, "the file ends inside this line");
+            return true;
+        }
     return r->take(r->context, &plain, err);
 }
 
-void table_read_lines(struct source *src, struct trace *trace, line_taker *take, void *context) {
-    struct table_lines r = {take, context};
+void table_read_lines(struct source *src, struct trace *trace, const char *const *lead_ins,
+                      line_taker *take, void *context) {
+    struct table_lines r = {trace, lead_ins, take, context};
     trace->place_unit = PLACE_LINE;
     lines_read(src, take_with_plain_spaces, &r, trace->err);
     vec_free(&r.text);
 }
 
-void table_read(struct source *src, struct trace *trace, line_taker *take, void *context) {
+void table_read(struct source *src, struct trace *trace, const char *const *lead_ins,
+                line_taker *take, void *context) {
     trace->is_table = true;
-    table_read_lines(src, trace, take, context);
+    table_read_lines(src, trace, lead_ins, take, context);
     if (trace->summaries.len == 0)
         error_set_kind(trace->err, ERROR_NO_DATA, "it holds no rows of such a profiler's table");
+}
+
+void table_note_several(struct trace *trace, size_t profiles) {
+    if (profiles > 1)
+        origin_notice(trace->origins.at, "profiles",
+                      "The file holds %zu profiles, which are added up.", profiles);
 }
 
 void table_add_gap(struct trace *trace, enum scope scope, double nanoseconds) {

@@ -6,10 +6,17 @@
 #include "parser/io/lines.h"
 #include "parser/reader.h"
 
-/* Gives every line to `take`, with plain spaces for the no-break ones of a paste. */
-void table_read_lines(struct source *src, struct trace *trace, line_taker *take, void *context);
+/* Gives every line to `take`, with plain spaces for the no-break ones of a paste. `lead_ins` may
+ * list the format's lines that no whole file ends in, such as titles; a last `*` stands for the
+ * rest. */
+void table_read_lines(struct source *src, struct trace *trace, const char *const *lead_ins,
+                      line_taker *take, void *context);
 /* The same for a trace of summaries, which must not stay empty. */
-void table_read(struct source *src, struct trace *trace, line_taker *take, void *context);
+void table_read(struct source *src, struct trace *trace, const char *const *lead_ins,
+                line_taker *take, void *context);
+
+/* Says so if the file holds more than one profile. */
+void table_note_several(struct trace *trace, size_t profiles);
 
 /* Adds the row "...", for the time of rows that were not printed. It keeps the shares true. */
 void table_add_gap(struct trace *trace, enum scope scope, double nanoseconds);

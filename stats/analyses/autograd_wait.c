@@ -90,7 +90,10 @@ double autograd_wait_of(const struct tally *tally, uint32_t op) {
     return time;
 }
 
-bool autograd_has_waits(const struct tally *tally) {
+double autograd_wait_in_all(const struct tally *tally) {
     const struct waits *waits = tally_state(tally, &autograd_wait_analysis);
-    return waits && waits->of_ops.len > 0;
+    double time = 0;
+    for (size_t i = 0; waits && i < waits->of_ops.len; i++)
+        time += waits->of_ops.at[i].time;
+    return time;
 }

@@ -8,4 +8,4 @@ extern const struct analysis autograd_wait_analysis;
 
 /* Of the selected spans of an op, which is a string of the tally. 0 if the query did not ask. */
 double autograd_wait_of(const struct tally *tally, uint32_t op);
-bool autograd_has_waits(const struct tally *tally);
+double autograd_wait_in_all(const struct tally *tally);

@@ -89,11 +89,9 @@ static void merge(void *state, void *later, MAYBE_UNUSED const struct merging *m
     }
 }
 
-static bool finish(void *state) {
+static void finish(void *state, struct tally *tally) {
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
-        if (((struct busy *)state)->of[scope].overflowed)
-            return false;
-    return true;
+        tally->overflowed |= ((struct busy *)state)->of[scope].overflowed;
 }
 
 const struct analysis busy_analysis = {

@@ -56,7 +56,7 @@ static void add_slice(void *state, const struct fold *fold, const struct slice *
                       const uint32_t *groups) {
     for (size_t i = 0; i < slice->count; i++)
         if (groups[i] != 0)
-            add_size(fold, groups[i], fold_sample_of(fold, &slice->contexts[i]),
+            add_size(fold, groups[i], fold_sample_of(fold, slice, i),
                      size_of_span(state, fold->trace, &slice->spans[i]), 1);
 }
 
@@ -90,7 +90,8 @@ static void add_rates(void *state, const struct fold *fold, const struct slice *
             continue;
         struct size size = size_of_span(sizes, fold->trace, &slice->spans[i]);
         if (size.state == SIZE_KNOWN)
-            rates_add(&sizes->rates, fold, byte_rate, slice, i, groups[i], size.bytes);
+            rates_add(&sizes->rates, fold, byte_rate, timed_call_of(slice, i, groups[i]),
+                      size.bytes);
     }
 }
 

@@ -86,11 +86,10 @@ static void merge(void *state, void *later, const struct merging *merging) {
     }
 }
 
-static bool finish(void *state) {
+static void finish(void *state, MAYBE_UNUSED struct tally *tally) {
     struct calls *calls = state;
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
         keep_the_first(&calls->of[scope], calls->order.limit);
-    return true;
 }
 
 static void release(void *state) {

@@ -5,7 +5,9 @@
 
 /* A span is hidden by any other, selected or not. */
 static void begin(void *state, const struct fold *fold) {
-    devices_init(state, fold->trace);
+    if (!fold->walk)
+        return;
+    devices_init(state, fold->trace, &fold->walk->runs);
     vec_each (track, &fold->trace->tracks)
         for (size_t i = 0; track->scope == SCOPE_DEVICE && i < track->spans.len; i++)
             devices_add(state, track, &track->spans.at[i]);

@@ -3,6 +3,7 @@
 
 #include "base/vec.h"
 #include "stats/query.h"
+#include "stats/timeline/idle.h"
 
 /* The four after the wall time add up to it, and the four after the idle time to that. */
 enum gpu_time {
@@ -18,7 +19,7 @@ enum gpu_time {
     GPU_TIME_COUNT,
 };
 
-/* One device's share of one run. Run 0 is all that lies before the first and after the last. */
+/* One device's share of one run. Run 0 is all that lies in no run's window. */
 struct gpu_window {
     uint32_t origin, run;
     uint32_t rank, device; /* strings, or 0 */
@@ -31,13 +32,20 @@ struct host_wait {
     int64_t time;
 };
 
+struct gpu_settings {
+    bool finds_causes; /* of the idle time */
+    bool times_runs;   /* it sees all device spans, and so sets the origins' `window_lengths` */
+};
+
 /* Of the runs that the query selects, in the order of the origins. */
 struct gpu_times {
-    bool finds_causes; /* its one setting; else there is only run 0, which saves a report 21% of its
-                          time */
+    struct gpu_settings settings;
     VEC(struct gpu_window) windows;
     VEC(struct host_wait) waits;
     uint64_t left_out; /* spans that filters took from devices which still have others */
+    struct slow_launch slowest_launch;
+    /* Of the inputs without runs: how long the host worked before, with and after the devices. */
+    double host_before, with_devices, host_after;
 };
 
 /* Its state starts with a struct gpu_times. */

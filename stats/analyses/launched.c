@@ -7,9 +7,6 @@ static void begin(void *state, const struct fold *fold) {
     if (!fold->walk || !trace_has_scope(fold->trace, SCOPE_DEVICE))
         return;
     launched->times = mem_alloc(fold->walk->callers.count, sizeof *launched->times);
-    launched->groups = mem_alloc(fold->walk->callers.count, sizeof *launched->groups);
-    if (set_has(fold->grouper.selection->sampled, MEASURE_GPU))
-        launched->samples = mem_alloc(fold->walk->callers.count, sizeof *launched->samples);
 }
 
 static void add_time(const struct fold *fold, int64_t *sum, int64_t time) {
@@ -17,13 +14,8 @@ static void add_time(const struct fold *fold, int64_t *sum, int64_t time) {
 }
 
 static void add_slice(void *state, const struct fold *fold, const struct slice *slice,
-                      const uint32_t *groups) {
+                      MAYBE_UNUSED const uint32_t *groups) {
     struct launched *launched = state;
-    if (launched->groups && slice->track->scope == SCOPE_HOST) {
-        memcpy(launched->groups + slice->first_number, groups, slice->count * sizeof *groups);
-        for (size_t i = 0; launched->samples && i < slice->count; i++)
-            launched->samples[slice->first_number + i] = fold_sample_of(fold, &slice->contexts[i]);
-    }
     for (size_t i = 0; slice->track->scope == SCOPE_DEVICE && i < slice->count; i++) {
         uint32_t launch = slice->contexts[i].of[CONTEXT_LAUNCH];
         if (is_a_launch(launch))
@@ -50,10 +42,7 @@ static void pass_times_up(void *state, const struct fold *fold) {
 }
 
 static void release(void *state) {
-    struct launched *launched = state;
-    free(launched->times);
-    free(launched->groups);
-    free(launched->samples);
+    free(((struct launched *)state)->times);
 }
 
 const struct analysis launched_analysis = {
@@ -66,21 +55,10 @@ const struct analysis launched_analysis = {
     .release = release,
 };
 
-static void add_gpu_column(MAYBE_UNUSED void *state, const struct fold *fold) {
-    const struct launched *launched = fold_state(fold, &launched_analysis);
-    for (uint32_t i = 0; launched->times && i < fold->walk->callers.count; i++)
-        if (launched->groups[i] != 0)
-            fold_add(fold, launched->groups[i],
-                     (struct sample){launched->samples ? launched->samples[i] : NO_SAMPLE,
-                                     MEASURE_GPU, launched->times[i]});
-}
-
-const struct analysis gpu_column_analysis = {.needs = &launched_analysis, .end = add_gpu_column};
-
 /* Rates */
 
 struct waiting_amount {
-    uint32_t number;
+    struct timed_call call;
     int64_t amount;
 };
 
@@ -92,22 +70,28 @@ static void add_rate(struct sums *sums, struct rate_measures measures, int64_t a
     sums_add(sums, measures.time, time);
 }
 
-void rates_add(struct pending_rates *pending, const struct fold *fold,
-               struct rate_measures measures, const struct slice *slice, size_t index,
-               uint32_t group, int64_t amount) {
+static const int64_t *device_times_for(const struct fold *fold, struct timed_call call) {
     const struct launched *launched = fold_state(fold, &launched_analysis);
-    if (slice->track->scope == SCOPE_HOST && launched->times)
-        vec_push(&pending->waiting,
-                 (struct waiting_amount){slice->first_number + (uint32_t)index, amount});
+    return call.host_span != 0 ? launched->times : NULL;
+}
+
+int64_t time_of_call(const struct fold *fold, struct timed_call call) {
+    const int64_t *times = device_times_for(fold, call);
+    return times ? times[call.host_span - 1] : call.duration;
+}
+
+void rates_add(struct pending_rates *pending, const struct fold *fold,
+               struct rate_measures measures, struct timed_call call, int64_t amount) {
+    if (device_times_for(fold, call))
+        vec_push(&pending->waiting, (struct waiting_amount){call, amount});
     else
-        add_rate(fold_sums(fold, group), measures, amount, slice->spans[index].duration);
+        add_rate(fold_sums(fold, call.group), measures, amount, call.duration);
 }
 
 void rates_end(struct pending_rates *pending, const struct fold *fold,
                struct rate_measures measures) {
-    const struct launched *launched = fold_state(fold, &launched_analysis);
     vec_each (waiting, &pending->waiting)
-        add_rate(fold_sums(fold, launched->groups[waiting->number]), measures, waiting->amount,
-                 launched->times[waiting->number]);
+        add_rate(fold_sums(fold, waiting->call.group), measures, waiting->amount,
+                 time_of_call(fold, waiting->call));
     vec_free(&pending->waiting);
 }

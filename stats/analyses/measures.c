@@ -27,23 +27,25 @@ const struct analysis squares_analysis = {.slice = add_squares};
 
 /* The outer time */
 
-/* The span of an op that reaches furthest so far. */
+/* The span of an op, or of a group, that reaches furthest so far. */
 struct reach {
     const struct track *track;
     int64_t end;
 };
 
-typedef VEC(struct reach) reach_by_op;
+typedef VEC(struct reach) reach_list;
 
 static void add_outer(void *state, const struct fold *fold, const struct slice *slice,
                       const uint32_t *groups) {
-    reach_by_op *reaches = state;
+    reach_list *reaches = state;
     bool nests = track_nests(slice->track);
+    bool is_by_op = set_has(keys_in(&fold->grouper.selection->by), KEY_OP);
     for (size_t i = 0; i < slice->count; i++) {
         const struct span *span = &slice->spans[i];
         if (slice->self[i] == MERGED)
             continue;
-        struct reach *reach = vec_slot(reaches, span_site(fold->trace, span)->op);
+        struct reach *reach =
+            vec_slot(reaches, is_by_op ? span_site(fold->trace, span)->op : groups[i]);
         bool is_inside = nests && reach->track == slice->track && span_end(span) <= reach->end;
         if (!is_inside)
             *reach = (struct reach){slice->track, span_end(span)};
@@ -52,11 +54,11 @@ static void add_outer(void *state, const struct fold *fold, const struct slice *
 }
 
 static void release_reaches(void *state) {
-    vec_free((reach_by_op *)state);
+    vec_free((reach_list *)state);
 }
 
 const struct analysis outer_analysis = {
-    .state_size = sizeof(reach_by_op), .slice = add_outer, .release = release_reaches};
+    .state_size = sizeof(reach_list), .slice = add_outer, .release = release_reaches};
 
 /* Memory */
 

@@ -5,6 +5,7 @@ sources += files(
   'calls.c',
   'exposed.c',
   'flops.c',
+  'gpu_column.c',
   'gpu_time.c',
   'launched.c',
   'measures.c',

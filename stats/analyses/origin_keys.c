@@ -21,11 +21,10 @@ static void end(void *state, const struct fold *fold) {
         note(&seen, fold, summary->origin, &trace->sites.at[summary->site]);
     for (size_t i = 0; !trace->is_table && i < trace->sites.len; i++)
 
-        note(&seen, fold, 0, &trace->sites.at[i]);
+        note(&seen, fold, runs_recording(&fold->walk->runs, (uint32_t)i), &trace->sites.at[i]);
     origin_keys_list *list = state;
     vec_each (bytes, &seen.strings)
         vec_push(list, *(const struct origin_keys *)(const void *)bytes->at);
-    vec_sort(list, by_origin);
     intern_free(&seen);
 }
 
@@ -37,9 +36,19 @@ static void merge(void *state, void *later, const struct merging *merging) {
                                       merging_string(merging, keys->rank)});
 }
 
+static void finish(void *state, struct tally *tally) {
+    origin_keys_list *list = state;
+    vec_each (keys, list)
+        keys->origin -= tally->origins.at[keys->origin].part_of;
+    vec_sort(list, by_origin);
+}
+
 static void release(void *state) {
     vec_free((origin_keys_list *)state);
 }
 
-const struct analysis origin_keys_analysis = {
-    .state_size = sizeof(origin_keys_list), .end = end, .merge = merge, .release = release};
+const struct analysis origin_keys_analysis = {.state_size = sizeof(origin_keys_list),
+                                              .end = end,
+                                              .merge = merge,
+                                              .finish = finish,
+                                              .release = release};

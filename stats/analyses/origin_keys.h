@@ -10,7 +10,7 @@ struct origin_keys {
     uint32_t file, rank; /* strings, or 0 */
 };
 
-/* In the order of the origins. */
+/* In the order of the origins, once it is finished. A part counts as the origin that it adds to. */
 typedef VEC(struct origin_keys) origin_keys_list;
 
 /* Its state is a origin_keys_list. */

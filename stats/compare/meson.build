@@ -3,6 +3,7 @@ sources += files(
   'diff.c',
   'diff_columns.c',
   'mann_whitney.c',
+  'parts.c',
   'repeat_rule.c',
   'repeats.c',
   'setups.c',

@@ -9,6 +9,9 @@ static uint32_t number_side(struct repeats *repeats, enum side side, size_t from
     VEC(uint32_t) files = {0}; /* of each rank so far */
     for (size_t i = from; i < to; i++) {
         const struct origin *origin = &repeats->origins->at[i];
+        if (origin_samples(origin) == 0)
+            continue;
+        repeats->has_several_runs |= origin_samples(origin) > 1;
         uint32_t rank = intern(&ranks, origin->has_rank ? BYTES_OF(origin->rank) : str_of(""));
         uint32_t *earlier = vec_slot(&files, rank - 1);
         repeats->of_origin[i] = first + (*earlier)++;
@@ -29,8 +32,7 @@ void repeats_find(struct repeats *repeats, const origin_list *origins, size_t ba
     uint32_t in_base = number_side(repeats, SIDE_BASE, 0, base_origins, 0);
     uint32_t in_new =
         number_side(repeats, SIDE_NEW, base_origins, origins->len, repeats->count[SIDE_BASE]);
-    bool some_have_several_runs = repeats->first_runs[origins->len] > origins->len;
-    repeats->are_enough = MIN(in_base, in_new) >= ENOUGH_REPEATS && some_have_several_runs;
+    repeats->are_enough = MIN(in_base, in_new) >= ENOUGH_REPEATS && repeats->has_several_runs;
 }
 
 void repeats_free(struct repeats *repeats) {
@@ -45,7 +47,8 @@ void repeats_values(const struct repeats *repeats, struct sums *sums, enum measu
     const sample_list *samples = sums_samples(sums);
     size_t next = 0;
     vec_each (origin, &files->origins) {
-        uint32_t end = repeats->first_runs[*origin + 1], runs = end - repeats->first_runs[*origin];
+        uint32_t runs = origin_samples(&repeats->origins->at[*origin]);
+        uint32_t end = repeats->first_runs[*origin] + runs;
         int64_t least = INT64_MAX;
         uint32_t runs_with_row = 0;
         for (; next < samples->len && samples->at[next].run < end; next++)

@@ -9,12 +9,13 @@ enum { ENOUGH_REPEATS = 3 };
 
 /* They are numbered through the base, and then through the new side. */
 struct repeats {
-    bool are_enough; /* on each side, and some file has several runs */
+    bool are_enough;       /* on each side, and some file has several runs */
+    bool has_several_runs; /* some recording does */
     uint32_t count[SIDE_COUNT];
 
     const origin_list *origins;
     uint32_t *of_origin;
-    uint32_t *first_runs; /* by origin, and one more */
+    uint32_t *first_runs; /* by origin */
 };
 
 /* The origins after the first `base_origins` are the new side. Borrows them. */

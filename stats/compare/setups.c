@@ -66,7 +66,7 @@ static void warn_of_old_keys(struct warnings *warnings, const struct tally *side
         if (stale == 0)
             continue;
         warn(warnings, WARN_DIFFERENT_SETUP,
-             "%s was saved by opstat 1.0, whose '%s' follows other rules; save it again",
+             "%s was saved by an earlier release, whose '%s' follows other rules; save it again",
              origin->saved.report, key_info(set_take(&stale))->name);
         return;
     }

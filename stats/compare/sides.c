@@ -75,6 +75,26 @@ static bool has_like_samples(const struct tally *sides, enum side side,
     return true;
 }
 
+/* What an earlier release took for runs cannot always be told from its report. */
+static bool has_like_runs(const struct tally *sides, enum side side,
+                          MAYBE_UNUSED const struct query *query, struct error *err) {
+    bool has_processes = false, has_false_runs = false;
+    vec_each (origin, &sides[other_side(side)].origins) {
+        has_processes |= origin->process != NULL;
+        has_false_runs |= origin->false_runs > 0;
+    }
+    vec_each (origin, &sides[side].origins) {
+        const struct saved_origin *saved = &origin->saved;
+        if ((saved->may_mix_processes && has_processes) ||
+            (saved->may_count_false_runs && has_false_runs))
+            return error_set(err,
+                             "%s was saved by a release that counted the runs of such a trace in "
+                             "another way; save it again",
+                             saved->report);
+    }
+    return true;
+}
+
 static double percent_outside_runs(const struct tally *tally, enum scope scope) {
     double outside = tally->groups.at[MAIN_SELECTION].outside_runs[scope], all = outside;
     for (uint32_t group = 1; group <= tally_group_count(tally); group++)
@@ -129,7 +149,7 @@ bool check_fit_for_gate(const struct tally *tally, const char *name, struct erro
 bool check_sides(const struct tally sides[static SIDE_COUNT], const struct query *query,
                  bool is_gate, struct warnings *warnings, struct error *err) {
     static side_check *const checks[] = {has_all_keys, has_all_scopes, has_like_samples,
-                                         stays_in_runs};
+                                         has_like_runs, stays_in_runs};
     for (enum side side = 0; is_gate && side < SIDE_COUNT; side++)
         if (!check_fit_for_gate(&sides[side], side_titles[side], err))
             return false;
@@ -155,7 +175,8 @@ bool check_sides(const struct tally sides[static SIDE_COUNT], const struct query
 static double usual_runs(const struct origin *origins, size_t count) {
     VEC(int64_t) runs = {0};
     for (size_t i = 0; i < count; i++)
-        vec_push(&runs, origin_samples(&origins[i]));
+        if (origin_samples(&origins[i]) > 0)
+            vec_push(&runs, origin_samples(&origins[i]));
     double median = values_median(runs.at, runs.len);
     vec_free(&runs);
     return median;

@@ -41,14 +41,10 @@ static uint32_t runs_of(const struct budget *budget, const struct tally *tally, 
         return tally->runs;
     uint32_t runs = 0, next_origin = 0;
     vec_each (keys, (const origin_keys_list *)tally_state(tally, &origin_keys_analysis)) {
-        bool fits = keys->origin >= next_origin;
-        vec_each (condition, &budget->where) {
-            struct str value =
-                tally_text(tally, condition->key == KEY_FILE ? keys->file : keys->rank);
-            if (set_has(ORIGIN_KEYS, condition->key))
-                fits &= regex_find(condition->pattern, value, NULL, err);
-        }
-        if (fits) {
+        bool fits =
+            conditions_allow(&budget->where, KEY_FILE, tally_text(tally, keys->file), err) &&
+            conditions_allow(&budget->where, KEY_RANK, tally_text(tally, keys->rank), err);
+        if (fits && keys->origin >= next_origin) {
             runs += origin_samples(&tally->origins.at[keys->origin]);
             next_origin = keys->origin + 1;
         }

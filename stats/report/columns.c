@@ -3,7 +3,7 @@
 #include "stats/analyses/bytes.h"
 #include "stats/analyses/exposed.h"
 #include "stats/analyses/flops.h"
-#include "stats/analyses/launched.h"
+#include "stats/analyses/gpu_column.h"
 #include "stats/analyses/measures.h"
 #include "stats/report/per_run.h"
 #include "stats/series.h"
@@ -87,7 +87,7 @@ static const struct column columns[] = {
     {{"p50", "P50", "the median call", AS_TIME}, percentile, 50, SHOW_ON_REQUEST, &durations_analysis},
     {{"p90", "P90", "the 90th percentile", AS_TIME}, percentile, 90, SHOW_ON_REQUEST, &durations_analysis},
     {{"p99", "P99", "the 99th percentile", AS_TIME}, percentile, 99, SHOW_ON_REQUEST, &durations_analysis},
-    {{"outer", "Outer", "total without calls inside a call of the same op", AS_TIME},
+    {{"outer", "Outer", "total without calls inside a call of the same op or row", AS_TIME},
      measured, MEASURE_OUTER, SHOW_ON_REQUEST, &outer_analysis},
     {{"bytes", "Bytes", "the size of the tensors, or what a device span moves", AS_BYTES},
      measured, MEASURE_BYTES, SHOW_ON_REQUEST, &bytes_analysis},
@@ -110,7 +110,7 @@ static const struct column columns[] = {
     {{"no_chain_stack", "No-chain", "Stan: entries on the other autodiff stack", AS_COUNT, .gives_way = 3},
      measured, MEASURE_NO_CHAIN_STACK, SHOW_IF_KNOWN},
     {{"cpu", "CPU", "Paddle: the CPU's part of total", AS_TIME}, measured, MEASURE_CPU, SHOW_IF_KNOWN},
-    {{"gpu", "GPU", "the time of the device spans under it", AS_TIME},
+    {{"gpu", "GPU", "the time of the device spans under it, each counted once", AS_TIME},
      measured, MEASURE_GPU, SHOW_IF_KNOWN, &gpu_column_analysis, .needs = NEEDS_DEVICES},
     {{"memory", "Memory", "onnx-mlir: the growth of virtual memory, in bytes", AS_BYTES},
      measured, MEASURE_MEMORY, SHOW_IF_KNOWN},

@@ -5,7 +5,7 @@
 
 /* clang-format off */
 static const struct column device_columns[] = {
-    {{"wall", "Wall", "from a device's first start to its last end", AS_TIME}, listed_value, GPU_WALL},
+    {{"wall", "Wall", "all the device's time, which includes the runs", AS_TIME}, listed_value, GPU_WALL},
     {{"compute", "Compute", "a compute span ran", AS_TIME},
      listed_value, GPU_COMPUTE, SHOW_TO_SCRIPTS},
     {{"exposed_communication", "Exposed comm", "else, a collective ran", AS_TIME},
@@ -15,7 +15,7 @@ static const struct column device_columns[] = {
     {{"idle", "Idle", "nothing ran", AS_TIME}, listed_value, GPU_IDLE, SHOW_TO_SCRIPTS},
     {{"idle_host", "For the host", "idle before the next launch call started", AS_TIME},
      listed_value, GPU_IDLE_HOST, SHOW_TO_SCRIPTS},
-    {{"idle_launch", "For a launch", "idle from then on, if the call had not returned", AS_TIME},
+    {{"idle_launch", "For a launch", "idle from then on, until just after the call returned", AS_TIME},
      listed_value, GPU_IDLE_LAUNCH, SHOW_TO_SCRIPTS},
     {{"idle_queued", "Queued", "idle although the next span was queued", AS_TIME},
      listed_value, GPU_IDLE_QUEUED, SHOW_TO_SCRIPTS},
@@ -68,9 +68,10 @@ static void add_part(struct adding *a, const uint32_t *keys, uint32_t origin, ui
     uint32_t number =
         intern(&a->keys, (struct str){(const char *)keys, a->key_count * sizeof *keys});
     struct row_times *row = vec_slot(&a->rows, number - 1);
-    if (origin >= row->next_origin)
-        row->runs += origin_samples(input);
-    row->next_origin = origin + 1;
+    uint32_t whole = origin - input->part_of;
+    if (whole >= row->next_origin)
+        row->runs += origin_samples(input - input->part_of);
+    row->next_origin = whole + 1;
     uint32_t sample = 0; /* runs that are added up need not be told apart */
     if (a->source->per_run)
         sample = a->first_samples[origin] + origin_sample_of(input, run);

@@ -17,7 +17,7 @@ static struct row make_row(MAYBE_UNUSED void *context, struct draft *draft) {
 
 /* Short values read best in columns of their own. One key at least is left to name the row. */
 static void set_short_keys_apart(struct table *table, const struct query *query) {
-    const bit_set short_keys = BIT(KEY_RUN) | BIT(KEY_RANK) | BIT(KEY_DEVICE) | BIT(KEY_THREAD) |
+    const bit_set short_keys = RUN_KEYS | BIT(KEY_RANK) | BIT(KEY_DEVICE) | BIT(KEY_THREAD) |
                                BIT(KEY_PROCESS) | BIT(KEY_PHASE) | BIT(KEY_KIND) | BIT(KEY_FILE);
     bool has_name = false;
     for (size_t i = 0; i < table->keys.len; i++) {

@@ -13,7 +13,8 @@ static const struct owner everyone = {ANY_VALUE, ANY_VALUE};
 static void add_origin(struct row_runs *r, struct owner owner, uint32_t origin) {
     uint32_t number = intern(&r->index, BYTES_OF(owner));
     struct file_set *set = vec_slot(&r->sets, number);
-    if (set->origins.len > 0 && vec_last(&set->origins) == origin)
+    bool is_there = set->origins.len > 0 && vec_last(&set->origins) == origin;
+    if (is_there || origin_samples(&r->tally->origins.at[origin]) == 0)
         return;
     vec_push(&set->origins, origin);
     enum side side = origin < r->base_origins ? SIDE_BASE : SIDE_NEW;

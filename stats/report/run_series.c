@@ -2,10 +2,20 @@
 
 #include "stats/series.h"
 
-bool origins_have_wall_times(const struct origin *origins, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (origins[i].run_lengths.len == 0)
+static const time_list *times_of(const struct origin *origin, enum run_clock clock) {
+    if (clock == IN_NO_OP)
+        return &origin->host_times;
+    bool has_windows = clock == BY_WINDOW && origin->window_lengths.len > 0;
+    return has_windows ? &origin->window_lengths : &origin->run_lengths;
+}
+
+bool origins_know(const struct origin *origins, size_t count, enum run_clock clock) {
+    for (const struct origin *origin = origins; origin < origins + count; origin++) {
+        bool knows =
+            clock == BY_WINDOW ? origin->window_lengths.len > 0 : times_of(origin, clock)->len > 0;
+        if (!knows && origin_samples(origin) > 0)
             return false;
+    }
     return true;
 }
 
@@ -17,6 +27,7 @@ static void summarise(struct run_series *series) {
     series->shortest = series->longest = series->runs.at[0].time;
     vec_each (run, &series->runs) {
         vec_push(&times, run->time);
+        series->sum += (double)run->time;
         series->shortest = MIN(series->shortest, run->time);
         series->longest = MAX(series->longest, run->time);
     }
@@ -24,13 +35,18 @@ static void summarise(struct run_series *series) {
     vec_free(&times);
 }
 
-struct run_series run_series_by_clock(const struct origin *origins, size_t count) {
+struct run_series run_series_by_clock(const struct origin *origins, size_t count,
+                                      enum run_clock clock) {
     struct run_series series = {0};
-    for (const struct origin *origin = origins; origin < origins + count; origin++)
-        for (uint32_t i = 0; i < origin->run_lengths.len; i++)
-            if (origin_sample_of(origin, i + 1) != NO_SAMPLE)
-                vec_push(&series.runs,
-                         (struct timed_run){origin, i + 1, origin->run_lengths.at[i]});
+    for (const struct origin *origin = origins; origin < origins + count; origin++) {
+        const time_list *times = times_of(origin, clock);
+        for (uint32_t run = 1; origin->part_of == 0 && run <= times->len; run++) {
+            int64_t time =
+                clock == IN_NO_OP ? origin_time_in_no_op(origin, run) : times->at[run - 1];
+            if (origin_sample_of(origin, run) != NO_SAMPLE)
+                vec_push(&series.runs, (struct timed_run){origin, run, time});
+        }
+    }
     summarise(&series);
     return series;
 }
@@ -39,7 +55,7 @@ struct run_series run_series_of_samples(const struct origin *origins, size_t cou
                                         const int64_t *samples) {
     struct run_series series = {0};
     for (const struct origin *origin = origins; origin < origins + count; origin++)
-        for (uint32_t run = 1; run <= MAX(origin->runs, 1); run++)
+        for (uint32_t run = 1; origin->part_of == 0 && run <= MAX(origin->runs, 1); run++)
             if (origin_sample_of(origin, run) != NO_SAMPLE)
                 vec_push(&series.runs, (struct timed_run){origin, run, *samples++});
     summarise(&series);

@@ -14,14 +14,23 @@ struct run_series {
     /* Of all runs, even after thinning. */
     size_t count;
     double median;
+    double sum;
     int64_t shortest, longest;
 };
 
-/* Whether each input knows how long its runs took by the clock. */
-bool origins_have_wall_times(const struct origin *origins, size_t count);
+/* What the length of a run is taken from. */
+enum run_clock {
+    BY_MARKER,
+    BY_WINDOW, /* or by its marker, for an origin that has no windows */
+    IN_NO_OP,  /* the part of its marker that the host's spans leave */
+};
 
-/* Inputs that do not know their wall times are left out. */
-struct run_series run_series_by_clock(const struct origin *origins, size_t count);
+/* Whether every origin that has runs of its own can tell that. */
+bool origins_know(const struct origin *origins, size_t count, enum run_clock clock);
+
+/* Origins that cannot tell are left out. */
+struct run_series run_series_by_clock(const struct origin *origins, size_t count,
+                                      enum run_clock clock);
 /* `samples` has a time for each run that counts. */
 struct run_series run_series_of_samples(const struct origin *origins, size_t count,
                                         const int64_t *samples);

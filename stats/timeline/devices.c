@@ -9,17 +9,17 @@ static enum kind kind_of(const struct trace *trace, const struct site *site) {
                                                                            : KIND_COMPUTE;
 }
 
-void devices_init(struct devices *devices, const struct trace *trace) {
+void devices_init(struct devices *devices, const struct trace *trace, const struct runs *runs) {
     *devices = (struct devices){.of_sites = mem_alloc(trace->sites.len, sizeof *devices->of_sites)};
     struct interner index = {0};
     for (size_t i = 0; i < trace->sites.len; i++) {
         const struct site *site = &trace->sites.at[i];
         if (site->scope != SCOPE_DEVICE)
             continue;
-        uint32_t identity[] = {site->rank, site->device};
+        uint32_t identity[] = {runs_recording(runs, (uint32_t)i), site->rank, site->device};
         uint32_t number = intern(&index, BYTES_OF(identity));
         if (number > devices->all.len)
-            vec_push(&devices->all, (struct device){identity[0], identity[1]});
+            vec_push(&devices->all, (struct device){identity[0], identity[1], identity[2]});
         devices->of_sites[i] = (struct device_site){number - 1, kind_of(trace, site)};
     }
     intern_free(&index);

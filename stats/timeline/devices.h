@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/intervals.h"
+#include "stats/timeline/runs.h"
 #include "trace/kind.h"
 
 /* A set of instants that can say how much of it lies in any interval. */
@@ -11,6 +12,7 @@ struct coverage {
 };
 
 struct device {
+    uint32_t recording;  /* each process that has runs of its own sees its devices for itself */
     uint32_t rank, name; /* strings of the trace, or 0 */
     /* Once finished, each holds the instants of its kind and of the kinds before it. */
     struct coverage up_to[KIND_COUNT];
@@ -29,7 +31,7 @@ struct devices {
     struct device_site *of_sites; /* of use only for those of the device scope */
 };
 
-void devices_init(struct devices *devices, const struct trace *trace);
+void devices_init(struct devices *devices, const struct trace *trace, const struct runs *runs);
 /* Track by track, and each in the order of starts. */
 void devices_add(struct devices *devices, const struct track *track, const struct span *span);
 /* Call it once, after the last span and before coverage_between(). */

@@ -6,7 +6,7 @@
 
 enum idle_cause {
     IDLE_HOST,    /* the launch call had not started */
-    IDLE_LAUNCH,  /* it had not returned when the gap began */
+    IDLE_LAUNCH,  /* it had not returned when the gap began, or only just */
     IDLE_QUEUED,  /* it had */
     IDLE_UNKNOWN, /* it is not in the file */
     IDLE_CAUSE_COUNT,
@@ -20,13 +20,24 @@ struct gap_end {
 
 typedef VEC(struct gap_end) gap_end_list;
 
-/* For one device. */
+/* The longest time that one launch call kept a device waiting. */
+struct slow_launch {
+    int64_t time;
+    uint32_t op;
+};
+
+/* For one device. Set the fields up to `last_thread`, which are borrowed, and zero the rest. */
 struct idle_judge {
     const struct walk *walk;
     const interval_list *busy;
-    const gap_end_list *gap_ends;
-    size_t next_interval, next_end;
+    gap_end_list *gap_ends;
+    struct interval wall; /* all the device's time */
+    bool has_launches;
+    uint32_t last_thread; /* that is waited for after the last span */
+
+    size_t next_gap, next_end;
     VEC(struct host_delay) delays;
+    struct slow_launch slowest;
 };
 
 /* The op whose self time it was while a device waited for the host; 0 for none. */
@@ -40,10 +51,8 @@ struct host_waits {
     VEC(int64_t) times;
 };
 
-/* Sorts `gap_ends`, and borrows its arguments. */
-void idle_judge_init(struct idle_judge *judge, const struct walk *walk, const interval_list *busy,
-                     gap_end_list *gap_ends);
-/* Adds to `times` the gaps in `part`, which starts and ends where spans do. Parts come in order. */
+void idle_judge_init(struct idle_judge *judge);
+/* Adds to `times` what lies of the gaps in `part`. Parts come in order. */
 void idle_judge_gaps(struct idle_judge *judge, struct interval part, uint32_t run,
                      int64_t times[static IDLE_CAUSE_COUNT]);
 /* Adds to `waits` all that was IDLE_HOST, and frees the judge. */

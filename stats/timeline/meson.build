@@ -7,6 +7,7 @@ sources += files(
   'lineage.c',
   'modules.c',
   'nesting.c',
+  'processes.c',
   'runs.c',
   'walk.c',
 )

@@ -2,7 +2,16 @@
 
 struct forward_op {
     int64_t sequence, start;
-    uint32_t process, module;
+    uint32_t process, thread, module;
+};
+
+/* Sequence numbers count for each thread, and a backward op names the thread of its forward op by a
+ * number of the profiler's own. This is how often a thread has the ops that go by such a number. */
+struct forward_thread {
+    int64_t number;
+    uint32_t process, thread;
+    uint32_t votes;
+    int64_t first_start;
 };
 
 /* 0 for a site that is no module's frame. */
@@ -33,9 +42,15 @@ static int by_sequence(const void *left, const void *right) {
                                     : ORDER(a->sequence, b->sequence);
 }
 
-static int by_sequence_and_start(const void *left, const void *right) {
+static int by_sequence_and_thread(const void *left, const void *right) {
     const struct forward_op *a = left, *b = right;
     int order = by_sequence(a, b);
+    return order != 0 ? order : ORDER(a->thread, b->thread);
+}
+
+static int by_sequence_and_start(const void *left, const void *right) {
+    const struct forward_op *a = left, *b = right;
+    int order = by_sequence_and_thread(a, b);
     if (order == 0)
         order = ORDER(a->start, b->start);
     return order != 0 ? order : ORDER(a->module, b->module);
@@ -48,7 +63,7 @@ static void note_forward_op(struct modules *modules, const struct trace *trace, 
     bool is_forward = forward_thread == NO_NUMBER || forward_thread == 0;
     if (sequence != NO_NUMBER && is_forward)
         vec_push(&modules->forward_ops,
-                 (struct forward_op){sequence, span->start, span_site(trace, span)->process,
+                 (struct forward_op){sequence, span->start, span_site(trace, span)->process, thread,
                                      covers_at(&modules->classes, thread, span->start)});
 }
 
@@ -60,9 +75,69 @@ static void find_forward_ops(struct modules *modules, const struct trace *trace)
     vec_sort(&modules->forward_ops, by_sequence_and_start);
     size_t kept = 0;
     vec_each (op, &modules->forward_ops)
-        if (op == &vec_last(&modules->forward_ops) || by_sequence(op, op + 1) != 0)
+        if (op == &vec_last(&modules->forward_ops) || by_sequence_and_thread(op, op + 1) != 0)
             modules->forward_ops.at[kept++] = *op;
     modules->forward_ops.len = kept;
+}
+
+static void vote(struct modules *modules, struct tuples *index, const struct trace *trace,
+                 const struct span *backward) {
+    int64_t number = span_number(trace, backward, NUMBER_FORWARD_THREAD);
+    struct forward_op wanted = {span_number(trace, backward, NUMBER_SEQUENCE),
+                                .process = span_site(trace, backward)->process};
+    const struct forward_op *first = modules->forward_ops.at,
+                            *end = first + modules->forward_ops.len;
+    const struct forward_op *op =
+        bsearch(&wanted, first, modules->forward_ops.len, sizeof wanted, by_sequence);
+    while (op && op > first && by_sequence(op - 1, op) == 0)
+        op--;
+    for (; op && op < end && by_sequence(op, &wanted) == 0; op++) {
+        uint32_t identity[] = {op->process, (uint32_t)number, op->thread};
+        uint32_t known = tuples_number(index, identity, ARRAY_LEN(identity));
+        if (known > modules->forward_threads.len)
+            vec_push(&modules->forward_threads,
+                     (struct forward_thread){number, op->process, op->thread, 0, op->start});
+        struct forward_thread *candidate = &modules->forward_threads.at[known - 1];
+        candidate->votes += op->start <= backward->start;
+        candidate->first_start = MIN(candidate->first_start, op->start);
+    }
+}
+
+static int by_number(const void *left, const void *right) {
+    const struct forward_thread *a = left, *b = right;
+    return a->process != b->process ? ORDER(a->process, b->process) : ORDER(a->number, b->number);
+}
+
+static int by_number_and_votes(const void *left, const void *right) {
+    const struct forward_thread *a = left, *b = right;
+    int order = by_number(a, b);
+    if (order == 0)
+        order = ORDER(b->votes, a->votes);
+    return order != 0 ? order : ORDER(a->first_start, b->first_start);
+}
+
+/* Leaves one thread for each number. The profiler numbers threads as it meets them, so the lowest
+ * number chooses first. */
+static void find_forward_threads(struct modules *modules, const struct trace *trace) {
+    struct tuples index = {0};
+    vec_each (track, &trace->tracks)
+        vec_each (span, &track->spans)
+            if (span_site(trace, span)->phase == PHASE_BACKWARD)
+                vote(modules, &index, trace, span);
+    tuples_free(&index);
+    vec_sort(&modules->forward_threads, by_number_and_votes);
+    VEC(bool) is_taken = {0}; /* by thread */
+    struct forward_thread *all = modules->forward_threads.at;
+    size_t kept = 0;
+    for (size_t i = 0; i < modules->forward_threads.len; i++) {
+        bool is_settled = kept > 0 && by_number(&all[kept - 1], &all[i]) == 0;
+        if (is_settled || *vec_slot(&is_taken, all[i].thread))
+            continue;
+        is_taken.at[all[i].thread] = true;
+        all[kept++] = all[i];
+    }
+    modules->forward_threads.len = kept;
+    vec_free(&is_taken);
 }
 
 bool modules_find_classes(struct modules *modules, const struct trace *trace) {
@@ -73,6 +148,8 @@ bool modules_find_classes(struct modules *modules, const struct trace *trace) {
     free(classes);
     if (has_frames)
         find_forward_ops(modules, trace);
+    if (modules->forward_ops.len > 0)
+        find_forward_threads(modules, trace);
     return has_frames;
 }
 
@@ -89,12 +166,19 @@ bool modules_find_matching(struct modules *modules, const struct trace *trace,
 
 uint32_t modules_of_forward_op(const struct modules *modules, const struct trace *trace,
                                const struct span *backward) {
-    if (modules->forward_ops.len == 0)
+    if (modules->forward_threads.len == 0)
         return 0;
-    struct forward_op wanted = {span_number(trace, backward, NUMBER_SEQUENCE),
-                                .process = span_site(trace, backward)->process};
-    const struct forward_op *found = bsearch(&wanted, modules->forward_ops.at,
-                                             modules->forward_ops.len, sizeof wanted, by_sequence);
+    struct forward_thread named = {span_number(trace, backward, NUMBER_FORWARD_THREAD),
+                                   span_site(trace, backward)->process};
+    const struct forward_thread *thread = bsearch(
+        &named, modules->forward_threads.at, modules->forward_threads.len, sizeof named, by_number);
+    if (!thread)
+        return 0;
+    struct forward_op wanted = {span_number(trace, backward, NUMBER_SEQUENCE), 0, named.process,
+                                thread->thread};
+    const struct forward_op *found =
+        bsearch(&wanted, modules->forward_ops.at, modules->forward_ops.len, sizeof wanted,
+                by_sequence_and_thread);
     return found ? found->module : 0;
 }
 
@@ -102,4 +186,5 @@ void modules_free(struct modules *modules) {
     covers_free(&modules->classes);
     covers_free(&modules->matching);
     vec_free(&modules->forward_ops);
+    vec_free(&modules->forward_threads);
 }

@@ -10,6 +10,7 @@ struct modules {
     struct covers classes;  /* of the innermost frame */
     struct covers matching; /* 1 in any frame that matches --under */
     VEC(struct forward_op) forward_ops;
+    VEC(struct forward_thread) forward_threads;
 };
 
 /* Each returns whether it found any frame. The first also notes the

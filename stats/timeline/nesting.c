@@ -24,7 +24,8 @@ static void warn_overlap(struct warnings *warnings, const struct trace *trace,
                          const struct span *span, const struct span *other) {
     struct str name = trace_text(trace, trace->sites.at[span->site].op);
     struct str other_name = trace_text(trace, trace->sites.at[other->site].op);
-    warn_at(warnings, trace, WARN_OVERLAP, span->place,
+    struct str file = trace_text(trace, site_key(trace, span_site(trace, span), KEY_FILE));
+    warn_at(warnings, file.at ? file.at : trace->path, trace->place_unit, WARN_OVERLAP, span->place,
             "'%.*s' starts inside '%.*s' and outlasts it", STR_BRIEF(name), STR_BRIEF(other_name));
 }
 

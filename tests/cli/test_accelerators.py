@@ -2,6 +2,7 @@
 import json
 
 from harness import Case, process, span, thread
+from jobs import BACKWARD, kernel, launch, module, op
 
 
 def scopes(report):
@@ -87,6 +88,10 @@ class Lanes(Case):
         report = self.report(self.file({"traceEvents": events}), "--by", "op,kind", "--scope", "all")
         self.assertEqual(set(report.column("count", "device")), {("Copy", "memory"), ("gemm", "compute")})
         self.assertEqual(scopes(report)["other"], ["barrier"])
+
+    def test_rocprofs_copies_are_on_their_own_device(self):
+        events = [process(1, "COPY"), process(2, "CPU HIP API"), span("Copy", "5", "2", args={"dev-id": "3"})]
+        self.assertEqual(self.report(self.file(events), "--by", "device").column("count", "device"), {"gpu/3": 1})
 
     def test_bazel_repeats_its_critical_path(self):
         events = [span("Compiling", 0, 9, cat="action processing"),
@@ -205,3 +210,39 @@ class OnnxRuntime(Case):
         for text, warnings in ((whole, {}), (capped, {"lost_events": 1}), (whole[:1], {"lost_events": 1}),
                                (json.dumps(capped)[:-9], {"truncated": 1})):
             self.assertEqual(self.report(self.file(text)).warnings, warnings)
+
+
+class PyTorch(Case):
+    def test_a_call_on_thread_0_belongs_to_the_op_with_its_external_id(self):
+        call = {**launch(1, 5, tid=0), "args": {"correlation": 1, "External id": 4}}
+        report = self.report(self.file([op("mm", 0, 20, tid=9, External_id=4), call, kernel(1, 30, 7)]), "-c", "self,gpu")
+        self.assertEqual((report.column("self_ns")["mm"], report.column("gpu_ns")["mm"]), (19_000, 7000))
+
+    def test_the_nodes_of_a_graph_that_are_no_work_are_other(self):
+        events = [op("mm", 0, 9), *(span(name, 0, 5, cat=name, pid=0) for name in ("graph_event_node", "graph_host_node"))]
+        self.assertEqual(scopes(self.report(self.file(events), "--scope", "all")), {"host": ["mm"], "other": ["graph_event_node", "graph_host_node"]})
+
+    def test_a_recomputation_does_not_lend_its_module_to_a_backward_op(self):
+        def forward(name, ts, tid, number):
+            return [{**module(name, ts, 9), "tid": tid}, op("aten::mm", ts + 1, 5, tid, Sequence_number=number, Fwd_thread_id=0)]
+        events = [*forward("First", 0, 1, 5), *forward("Second", 10, 1, 6), *forward("Again", 20, 2, 5),
+                  op(BACKWARD, 30, 4, 2, Sequence_number=6, Fwd_thread_id=1), op(BACKWARD, 40, 7, 2, Sequence_number=5, Fwd_thread_id=1)]
+        self.assertEqual(self.report(self.file(events), "--by", "module", "-f", "Backward").column("total_ns"), {"First": 7000, "Second": 4000})
+
+
+class Kinds(Case):
+    def test_names(self):
+        kinds = {"triton_red_fused_all_reduce_0": "compute", "userbuffers_fp16_sum": "communication", "nvshmemi_proxy": "communication",
+                 "barrier_on_stream_kernel": "communication", "hybrid_ep::dispatch": "communication",
+                 "_Z22ncclDevKernel_SendRecv": "communication", "__amd_rocclr_copyBuffer": "memory", "__amd_rocclr_fillBufferAligned": "memory"}
+        events = [op("mm", 0, 1), *({**kernel(1, 10 * i, 5), "name": name} for i, name in enumerate(kinds))]
+        self.assertEqual(dict(list(self.report(self.file(events), "--by", "op,kind").column("count", "device"))), kinds)
+
+    def test_xlas_category(self):
+        events = [process(1, "/device:TPU:0"), thread(1, 1, "XLA Ops"), span("fusion.1", 0, 9, args={"hlo_category": "all-gather fusion"})]
+        self.assertEqual(self.report(self.file(events), "--by", "kind").column("count", "device"), {"communication": 1})
+
+    def test_onnx_runtime_on_a_gpu_without_kernels_has_only_launches(self):
+        for provider, is_said in ("CUDAExecutionProvider", True), ("CPUExecutionProvider", False):
+            node = span("n_kernel_time", 1, 4, cat="Node", args={"op_name": "Add", "provider": provider})
+            self.assertEqual("only those of their launches" in self.opstat(self.file([span("model_run", 0, 9, cat="Session"), node])).stdout, is_said)

@@ -86,8 +86,13 @@ class Saved(Case):
         self.assertIn("10 runs", self.opstat("diff", base, AFTER).stdout)
 
     def test_runs_without_rows_count(self):
+        base = self.save(self.file(perf("Add", "after", 5, 5) + "==START-REPORT==\n" + perf("Mul", "after", 5, 5)), "--by", "op,file,run", "-f", "Mul")
+        self.assertEqual(self.report(base, "--per-run", "mean").column("count"), {"onnx.Mul": 0.5})
+
+    def test_runs_that_a_filter_drops_are_no_samples(self):
         base = self.save(BEFORE, "--by", "op,file,run", "--where", "run=^1$")
-        self.assertEqual(self.report(base, "--per-run", "mean").column("count")["onnx.Conv"], round(1 / 12, 16))
+        for args in [base], [BEFORE, "--where", "run=^1$"]:
+            self.assertEqual(self.report(*args, "--per-run", "mean").column("count")["onnx.Conv"], 1)
 
     def test_what_is_not_whole_is_refused(self):
         self.refuses([self.save(CNN, "-n", "3")], "76 hidden rows")

@@ -128,7 +128,7 @@ class NearMisses(Case):
             archive.write(DATA / RANK, "trace.json")
         with tarfile.open(fileobj=tarred, mode="w:gz") as archive:
             archive.add(DATA / "onnx-mlir/loop.log", "loop.log")
-        for content, advice in ((zipped.getvalue(), "unzip"), (tarred.getvalue(), "tar archive"), (b"", "end_profiling"),
+        for content, advice in ((zipped.getvalue(), "unzip"), (tarred.getvalue(), "tar archive"), (b"", "the file is empty"),
                                 (b"\n\x05\x08\x01\x12\x01\x00" * 9, "Perfetto or XPlane"),
                                 (b"NVIDIA Tegra Profiler Report 2\0", "nsys"), (b'{"a": 1}', "no trace events"),
                                 (b"just words\n", "--config")):

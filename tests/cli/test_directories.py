@@ -33,12 +33,14 @@ class Directories(Case):
                 report = self.report(self.tmp / "d", "-w", "1")
                 self.assertEqual((report["tables"], report.warnings), (expected, {"skipped_file": 1}))
 
-    def test_a_saved_report_of_another_file_by_that_name_counts(self):
+    def test_a_stale_report_is_skipped_unless_another_names_the_same_inputs(self):
         self.file(trace(5), "d/t.json")
         self.opstat("t.json", "-o", "report.json", cwd=self.tmp / "d")
         self.file(trace(7), "d/t.json")
         report = self.report(self.tmp / "d")
-        self.assertEqual((report.column("total_ns"), report.warnings), ({"a": 12000}, {}))
+        self.assertEqual((report.column("total_ns"), report.warnings), ({"a": 7000}, {"skipped_file": 1}))
+        self.opstat("t.json", "-o", "later.json", cwd=self.tmp / "d")
+        self.assertEqual(self.report(self.tmp / "d").column("total_ns"), {"a": 12000})
 
     def test_a_table_beside_its_timeline_is_skipped(self):
         table = self.file((DATA / "tables/pytorch-cuda.txt").read_bytes(), "d/profiler_out_0.txt")

@@ -196,9 +196,9 @@ class Unfit(Case):
         saved = self.save(BEFORE, "-b", "op,file,run", "-w", "2")
         self.assertIn("warm-up: 2 in BASE, but 0 in NEW", self.opstat("diff", saved, AFTER).stderr)
         saved = self.save(CNN, "--by", "base,file,run")
-        self.assertNotIn("1.0", self.opstat("diff", saved, CNN, "--by", "base").stderr)
+        self.assertNotIn("earlier release", self.opstat("diff", saved, CNN, "--by", "base").stderr)
         old = {field: value for field, value in json.loads(saved.read_text()).items() if field != "version"}
-        self.assertIn("saved by opstat 1.0", self.opstat("diff", self.file(old), CNN, "--by", "base").stderr)
+        self.assertIn("saved by an earlier release", self.opstat("diff", self.file(old), CNN, "--by", "base").stderr)
 
     def test_a_compressed_baseline_knows_its_wall_time(self):
         base = self.save(BEFORE, "--by", "op,file,run", name="base.json.zst")

@@ -34,6 +34,16 @@ class Nsys(Case):
         self.assertEqual(report.column("count", "other"), {"poll": 1})
         self.assertEqual(report.warnings, {})
 
+    def test_what_lies_outside_the_database_is_not_ignored(self):
+        path = self.export()
+        self.assertEqual(self.report(self.file(path.read_bytes() * 2)).warnings, {"lost_events": 1})
+        for ending in "-wal", "-journal":
+            beside = self.file("", path.name + ending)
+            self.assertEqual(self.report(path).warnings, {})
+            beside.write_bytes(bytes(64))
+            self.assertEqual(self.report(path).warnings, {"lost_events": 1})
+            beside.unlink()
+
     def test_a_correlation_id_holds_within_its_process(self):
         report = self.report(self.export(), "--by", "launcher,device,kind")
         self.assertEqual(report.column("total_ns", "device"), {

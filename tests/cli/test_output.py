@@ -94,11 +94,26 @@ class Files(Case):
         subprocess.run([*in_namespace, OPSTAT, RANK, "-o", inner], cwd=DATA, check=True)
         self.assertEqual((outer.read_text(), list(inner.parent.iterdir())), (self.opstat(RANK).stdout, [inner]))
 
+    def test_a_full_disk_leaves_a_file_with_two_names_as_it_was(self):
+        trace = self.file([span(f"{i:0100}", 2 * i, 1) for i in range(400)])
+        disk = self.file("", "disk/empty").parent
+        in_namespace = ["unshare", "-rm", "sh", "-c"]
+        mount = 'mount -t tmpfs -o size=80k none "$0"'  # room for the result once, but not twice
+        if subprocess.run([*in_namespace, mount, disk], capture_output=True).returncode != 0:
+            self.skipTest("this system allows no mounts")
+        script = mount + ' && cd "$0" && echo old > a && ln a b && { "$1" "$2" --format csv -o a; echo $?; cat b; }'
+        done = subprocess.run([*in_namespace, script, disk, OPSTAT, trace], capture_output=True, text=True)
+        self.assertEqual((done.stdout, "No space" in done.stderr), ("2\nold\n", True))
+
     def test_a_signal_leaves_no_temporary_file(self):
-        for number in (signal.SIGINT, signal.SIGTERM):
+        def take_signals():
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+            for number in signal.SIGINT, signal.SIGQUIT:
+                signal.signal(number, signal.SIG_DFL)
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGQUIT):
             # An export has its file open while it waits for input.
             with subprocess.Popen([OPSTAT, "export", "-", "-o", self.tmp / "out.json"], stdin=subprocess.PIPE,
-                                  preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+                                  preexec_fn=take_signals) as process:
                 while not any(self.tmp.iterdir()) and process.poll() is None:
                     time.sleep(0.01)
                 process.send_signal(number)

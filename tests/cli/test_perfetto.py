@@ -33,6 +33,19 @@ class Perfetto(Case):
             self.assertEqual(report.column("total_ns", "async"), {("load", "network", "10"): 70})
             self.assertEqual(report.warnings, {})
 
+    def test_slices_nest_on_a_track_that_is_no_threads(self):
+        content = MAIN + named_track(2, "network", 1) + begin(0, 2, "load") + begin(10, 2, "parse") + end(40, 2) + end(100, 2)
+        self.assertEqual(self.read(content, "--scope", "all").column("self_ns", "async"), {"load": 70, "parse": 30})
+
+    def test_a_threads_atrace_and_sdk_slices_nest(self):
+        content = MAIN + begin(0, 1, "frame") + bundle((5, 11, "B|10|draw"), (25, 11, "E|10")) + end(100, 1)
+        self.assertEqual(self.read(content).column("self_ns"), {"frame": 80, "draw": 20})
+
+    def test_packets_that_are_passed_over_are_counted(self):
+        trace = self.file(MAIN + begin(0, 1, "frame") + end(9, 1) + packet((8, 5), (53, message((1, 1)))) * 3)
+        self.assertRegex(self.opstat("info", trace).stdout, r"3 .*53|3 .*gpu")
+        self.assertIn("3 packets of GPU events", self.opstat(trace).stdout)
+
     def test_each_sequence_has_its_own_strings_and_clock(self):
         content = (thread_track(2, 1, 2) + thread_track(3, 1, 3) + interning(2, "a") + interning(3, "b") +
                    step(2, 5, *BEGIN) + step(3, 1, *BEGIN) + step(2, 10, (9, 3)) + step(3, 2, *END) + step(2, 20, *END) +

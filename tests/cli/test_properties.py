@@ -50,6 +50,18 @@ class Properties(Case):
             self.assertEqual(waits(self.jobs[1], self.jobs[1], "--per-run", combiner), waits(self.jobs[1], "--per-run", combiner))
         self.assertGreater(sum(waits(self.jobs[1], "--per-run", "median").values()), 0)
 
+    def test_no_row_has_more_gpu_time_than_the_device(self):
+        for path in [RANK, "xplane/gpu.xplane.pb", "tables/rocprof", "recordings/merged_ranks.json", *self.jobs]:
+            device = sum(self.report(path).column("total_ns", "device").values())
+            for by in "op", "run", "file", "phase", "category", "thread", "module", "parent":
+                self.assertLessEqual(max(time or 0 for time in self.report(path, "--by", by, "-c", "gpu").column("gpu_ns").values()), device)
+
+    def test_the_windows_add_up_to_the_wall(self):
+        for path in [RANK, "xplane/gpu.xplane.pb", "jax/mlp_train.trace.json.gz", "recordings/last_step.json", *self.jobs]:
+            whole, windows = ([row["wall_ns"] for table in self.report("gpu", path, "--by", by)["tables"][:1] for row in table["rows"]]
+                              for by in ("device", "device,run"))
+            self.assertEqual(sum(windows), sum(whole))
+
     def test_call_trees_add_up(self):
         def stacks(*inputs):
             lines = self.opstat("tree", *inputs, "--scope", "host", "--format", "folded").stdout.splitlines()

@@ -47,6 +47,15 @@ class PyTorch(TableCase):
         self.assertEqual((report.column("self_ns")["..."], report.column("count")["..."]), (700000, None))
         self.assertEqual(self.read(text(CUDA), "--by", "kind").column("self_ns", "device")["memory"], 850000)
 
+    def test_a_compiled_kernel_is_no_annotation(self):
+        self.assertEqual(self.read(text(CUDA).replace("forward", "triton_")).column("self_ns", "device")["triton_"], 9_400_000)
+        needed = text(CUDA).replace("9.400ms", "1.000ms")  # the footer lacks just that much
+        self.assertEqual(self.read(needed).column("self_ns", "device")["forward"], 1_000_000)
+
+    def test_without_kernel_rows_the_ops_stand_for_them(self):
+        table = re.sub(r"(?m)^.*(ampere|void at|Memcpy|Optimizer|forward +0.00%).*\n", "", text(CUDA))
+        self.assertEqual(self.read(table).column("self_ns", "device"), {"aten::mm": 6_400_000, "...": 3_600_000})
+
     def test_any_device(self):
         self.assert_same(CUDA, text(CUDA).replace("CUDA", "XPU"))
 
@@ -211,7 +220,7 @@ class Rocprof(TableCase):
         self.assertEqual(([table["spans"] for table in both["tables"]], both.warnings), ([5, 3], {}))
         for name in ("kernel_stats.csv", "hip_api_stats.csv", "hip_api_trace.csv"):
             self.file(text(ROCPROF + name), "run/7_" + name)
-        self.assertEqual([each["format"] for each in self.report(self.tmp / "run")["inputs"]], ["rocprof-trace", "rocprof-stats"])
+        self.assertCountEqual([each["format"] for each in self.report(self.tmp / "run")["inputs"]], ["rocprof-trace", "rocprof-stats"])
         self.file(gzip.compress(text(ROCPROF + "kernel_trace.csv").encode()), "run/7_kernel_trace.csv.gz")
         self.assertEqual([each["format"] for each in self.report(self.tmp / "run")["inputs"]], ["rocprof-trace"] * 2)
 
@@ -289,6 +298,11 @@ class OneDnn(TableCase):
         self.assertEqual(report.column("total_ns"),
                          {("matmul", "2x3:3x4", "i8, i32", "gpu"): 1500000, ("reorder", "2x16", None, "cpu"): 250000})
         self.assertEqual(report.warnings, {})
+
+    def test_lines_that_are_left_out_are_named(self):
+        for extra, kind in (("onednn_verbose,v1,1798274530000.0,ukernel,exec,cpu,brgemm,,undef,src:f32,,,2x3:3x4,0.5\n", "ukernel"),
+                            ("onednn_verbose,v1,1798274530000.0,graph,exec,cpu,100002,sdp,mm,,in0_f32:0,fpm:strict,sdp_t,dnnl_backend,9\n", "graph")):
+            self.assertIn(f"`{kind}` lines are left out: 1", self.opstat(self.file(text(ONEDNN) + extra)).stdout)
 
     def test_torn_and_cut_lines(self):
         line = text(ONEDNN).splitlines()[-2]
@@ -373,8 +387,23 @@ class AsPeopleSave(TableCase):
         for sample in (NSYS_CSV, "stan/threads.csv"):
             self.refuses([self.file(text(sample).replace(".", ","))], "line 2", "damaged row")
 
-    def test_a_name_that_spans_lines_is_not_passed_over(self):
-        self.assertEqual(self.read(text(NSYS_CSV).replace("(T1", "\n(T1")).warnings, {"bad_event": 1})
+    def test_a_file_that_ends_inside_a_title_or_a_header_is_cut(self):
+        for sample, start in ((NSYS, "Processing [run.sq"), (NSYS, " ** CUDA GPU Mem"), (CUDA, "Self CUDA ti"), ("cgt/stats.txt", "Instruction   Co"),
+                              ("mxnet/dumps.txt", "Name     Total Count    Ti"), ("paddle/report.log", "-------"), (ONEDNN, "onednn_verb")):
+            self.assertEqual(self.read(text(sample) + start).warnings.get("truncated"), 1, sample)
+            self.assertEqual(self.read(text(sample) + "\nDone").warnings, self.read(text(sample)).warnings)
+
+    def test_profiles_that_are_added_up_are_counted(self):
+        for sample in CUDA, NSYS, *OLDER:
+            again = text(sample).replace("1.500ms", "1.400ms").replace("15,000,000", "15,000,003")
+            self.assertIn("holds 2 profiles", self.opstat(self.file(text(sample) + again)).stdout, sample)
+            self.assertNotIn("profiles", self.opstat(sample).stdout)
+
+    def test_a_quoted_name_may_span_lines(self):
+        clean, broken = self.read(text(NSYS_CSV)), self.read(text(NSYS_CSV).replace("(T1", "\n(T1"))
+        self.assertEqual({name.replace("\n", ""): time for name, time in broken.column("total_ns", "device").items()},
+                         clean.column("total_ns", "device"))
+        self.assertEqual(broken.warnings, {})
 
     def test_damage_is_noticed_after_other_output(self):
         cut_row = "one, two, three, four\n1.0,5000,2\n"

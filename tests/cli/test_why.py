@@ -11,14 +11,15 @@ from jobs import BACKWARD, CAUSES, KERNELS, SHARES, kernel, launch, module, note
 class Gpu(Case):
     STEPS = [note("ProfilerStep#1", 0, 100), op("mm", 5, 20), launch(5, 10, 5), launch(6, 16, 2), op("load", 40, 20), launch(7, 70, 10),
              kernel(1, 2, 4), kernel(5, 20, 10), kernel(6, 33, 12, "ncclAllReduce", 8), kernel(7, 75, 35),
-             note("ProfilerStep#2", 100, 50), launch(9, 101), kernel(9, 105, 15, "Memcpy", 9, bytes=3000), kernel(10, 130, 5)]
+             note("ProfilerStep#2", 100, 50), op("copy", 101, 2), launch(9, 101), kernel(9, 105, 15, "Memcpy", 9, bytes=3000),
+             kernel(10, 130, 5)]
 
     def times(self, report, key):
         """In microseconds, without those that are 0."""
         return {row[key]: {field[:-3]: row[field] / 1000 for field in ("wall_ns", *SHARES, *CAUSES) if row[field]}
                 for row in report.table("device")["rows"]}
 
-    RUN_2 = {"wall": 25, "compute": 5, "exposed_memory": 10, "idle": 10, "idle_unknown": 10}
+    RUN_2 = {"wall": 40, "compute": 5, "exposed_memory": 10, "idle": 25, "idle_host": 15, "idle_unknown": 10}
 
     def test_worked_out_by_hand(self):
         report = self.report("gpu", self.file(self.STEPS), "--by", "run")
@@ -28,14 +29,14 @@ class Gpu(Case):
             2: self.RUN_2})
         self.assertEqual((report["schema"], report.table()["by"]), ("opstat-gpu/1", ["op"]))
         self.assertEqual([(row["op"], row["idle_ns"]) for row in report.table()["rows"]],
-                         [("load", 15000), ("ProfilerStep*", 10000), ("mm", 4000)])
+                         [("ProfilerStep*", 25000), ("load", 15000), ("mm", 4000)])
 
     def test_selecting(self):
         trace = self.file(self.STEPS)
         self.assertEqual(self.times(self.report("gpu", trace, "-w", "1"), "device"), {"gpu/0": self.RUN_2})
-        self.assert_has(self.times(self.report("gpu", trace, "--per-run", "mean"), "device")["gpu/0"], wall=64.5, compute=25)
+        self.assert_has(self.times(self.report("gpu", trace, "--per-run", "mean"), "device")["gpu/0"], wall=72, compute=25)
         self.assert_has(self.times(self.report("gpu", trace, "-x", "nccl"), "device")["gpu/0"],
-                        wall=133, compute=54, exposed_memory=10, idle=69)
+                        wall=148, compute=54, exposed_memory=10, idle=84)
 
     def test_a_scope_without_the_device_does_not_apply_and_is_not_recorded(self):
         trace = self.file(self.STEPS)
@@ -52,7 +53,7 @@ class Gpu(Case):
     def test_a_chosen_run_keeps_its_window(self):
         trace = self.file(self.STEPS)
         self.assertEqual(self.times(self.report("gpu", trace, "--where", "run=^2$"), "device"), {"gpu/0": self.RUN_2})
-        self.assertIn("20.0% compute, 0.0% exposed comm, 40.0% exposed memory", self.opstat(trace, "--where", "run=^2$").stdout)
+        self.assertIn("12.5% compute, 0.0% exposed comm, 25.0% exposed memory", self.opstat(trace, "--where", "run=^2$").stdout)
         self.assertEqual(self.report("gpu", trace, "--where", "run=9").warnings, {"no_spans": 1})
 
     def test_it_says_when_filters_make_a_device_look_idle(self):
@@ -69,13 +70,16 @@ class Gpu(Case):
 
     def test_a_sum_beside_figures_per_run_is_said_to_be_one(self):
         trace = self.file(self.STEPS)
-        self.assertIn("Summed over all runs, and not per run: GPU.", self.opstat("tree", trace, "--per-run", "mean").stdout)
-        self.assertNotIn("Summed", self.opstat(trace, "--per-run", "mean", "-c", "+p99").stdout)
+        self.assertNotIn("GPU", self.opstat("tree", trace, "--per-run", "mean").stdout)
+        self.assertNotIn("Avg", self.opstat(trace, "--per-run", "mean").stdout)
+        asked = self.opstat(trace, "--per-run", "mean", "-c", "self,p99").stdout
+        self.assertRegex(asked, r"Self us +P99\* us")
+        self.assertIn("* Over all runs", asked)
 
     def test_a_report_has_the_shares_in_a_line(self):
         trace = self.file(self.STEPS)
-        self.assertIn("40.6% compute, 9.0% exposed comm, 7.5% exposed memory, 42.9% idle", self.opstat(trace, "-f", "gemm").stdout)
-        self.assertIn("20.0% compute, 0.0% exposed comm, 40.0% exposed memory, 40.0% idle", self.opstat(trace, "-w", "1").stdout)
+        self.assertIn("36.5% compute, 8.1% exposed comm, 6.8% exposed memory, 48.6% idle", self.opstat(trace, "-f", "gemm").stdout)
+        self.assertIn("12.5% compute, 0.0% exposed comm, 25.0% exposed memory, 62.5% idle", self.opstat(trace, "-w", "1").stdout)
 
     def test_the_parts_add_up(self):
         for seed in range(25):
@@ -249,6 +253,24 @@ class Work(Case):
         self.assertEqual(self.flops("aten::_scaled_dot_product_efficient_attention", [q, k, v], a6="False"), 2 * 210 * 12)
         self.assertEqual(self.flops("aten::_scaled_dot_product_cudnn_attention_backward", [q, q, k, v], a14="True"), 210 * 32)
 
+    def test_the_formulas_of_fused_and_quantised_ops(self):
+        for name, dims, flops in (("_addmm_activation", [[5], [2, 3], [3, 5]], 60), ("addmm_", [[2, 5], [2, 3], [3, 5]], 60),
+                                  ("addbmm", [[2, 5], [7, 2, 3], [7, 3, 5]], 420), ("mv", [[2, 3], [3]], 12), ("_int_mm", [[2, 3], [3, 5]], 60),
+                                  ("_scaled_mm", [[2, 3], [3, 5], [], []], 60), ("_grouped_mm", [[2, 3], [7, 3, 5], [7]], 60)):
+            self.assertEqual(self.flops(f"aten::{name}", dims), flops, name)
+        q, k = [2, 5, 3, 8], [2, 7, 3, 8]
+        self.assertEqual(self.flops("aten::_flash_attention_forward", [q, k, k], a8="False"), 2 * 210 * 16)
+        self.assertEqual(self.flops("aten::_flash_attention_backward", [q, q, k, k], a11="True"), 210 * 40)
+
+    def test_of_nested_ops_with_one_name_the_innermost_counts(self):
+        def mm(ts, dur, rows):
+            return op("aten::mm", ts, dur, Input_Dims=[[rows, 3], [3, 5]], Input_type=["float"] * 2)
+        self.assertEqual(self.report(self.file([mm(0, 9, 16), mm(1, 3, 2)]), "-c", "flops").column("flops"), {"aten::mm": 60})
+
+    def test_text_names_the_ops_that_a_sum_lacks(self):
+        events = [op("aten::mm", 0, 10, Input_Dims=[[2, 3], [3, 5]], Input_type=["float"] * 2), op("aten::bmm", 10, 30), op("aten::relu", 40, 60)]
+        self.assertIn("The FLOPs lack aten::bmm (30.0% of the time)", self.opstat(self.file(events), "-c", "flops").stdout)
+
     def test_what_is_missing_gives_null(self):
         self.assertIsNone(self.flops("aten::mm", [[], []]))
         self.assertIsNone(self.flops("aten::mm", [[2**40, 2**20], [2**20, 2**20]]))
@@ -264,6 +286,9 @@ class Work(Case):
         self.assertEqual(flops("MatMul", [[2, 6, 3], [3]], [2, 6]), 72)
         self.assertIsNone(flops("MatMul", [[8, 6]], [4, 6]))  # the constant is on the left
         self.assertEqual(flops("Conv", [[1, 3, 9, 9], [4, 3, 3, 3]], [1, 4, 7, 7]), 2 * 196 * 27)
+        self.assertEqual(flops("MatMulInteger", [[2, 3], [3, 5]], [2, 5]), 60)
+        self.assertEqual(flops("MatMulNBits", [[4, 2, 32]], [4, 2, 5]), 2560)
+        self.assertEqual(flops("ConvTranspose", [[1, 3, 9, 9], [3, 4, 2, 2]], [1, 4, 18, 18]), 2 * 243 * 16)
         self.assertIsNone(flops("FusedConv", [[1, 3, 9, 9], [1, 4, 7, 7]], [1, 4, 7, 7]))
 
     def calls(self):
@@ -325,11 +350,22 @@ class Export(Case):
     def test_it_reads_back_the_same(self):
         cut = self.file((DATA / RANK).read_bytes()[:4000], "cut")
         options = "--scope", "all", "--by", "op,signature,kind,launcher", "-c", "count,total", "-s", "total"
-        for path in (CNN, RANK, cut, "onnx-mlir/resnet.log", "onnxruntime/encoder.json.gz", "atrace/infer.txt", "chrome/odd_names.json",
+        for path in (CNN, RANK, cut, "onnxruntime/encoder.json.gz", "atrace/infer.txt", "chrome/odd_names.json",
                      "clang/sieve.json.gz", self.file(random_job(1)), self.file((DATA / RANK).read_bytes() * 2, "twice")):
             with self.subTest(path):
                 before, after = self.report(path, *options), self.report(self.export(path), *options)
                 self.assertEqual([(t["scope"], t["rows"]) for t in after["tables"]], [(t["scope"], t["rows"]) for t in before["tables"]])
+
+    def test_a_log_keeps_its_runs(self):
+        options = "--by", "run,op,signature", "-c", "count,total,self"
+        before, after = (self.report(path, *options) for path in ("onnx-mlir/resnet.log", self.export("onnx-mlir/resnet.log")))
+        self.assertEqual((after["inputs"][0]["runs"], after.table()["rows"]), (5, before.table()["rows"]))
+
+    def test_a_span_that_overhangs_stays_on_its_thread(self):
+        trace = self.file([op("outer", 0, 10), op("late", 5, 10), launch(1, 11), kernel(1, 20, 7)])
+        before, after = (self.report(path, "--by", "op,thread", "-c", "gpu,total") for path in (trace, self.export(trace)))
+        self.assertEqual(before.column("gpu_ns")["late", "1/1"], 7000)
+        self.assertEqual(after.table()["rows"], before.table()["rows"])
 
     def test_it_reads_back_shapes_that_are_not_an_ops_signature(self):
         shapes = {"Input Dims": [[8]], "Input type": ["float"]}

@@ -17,6 +17,15 @@ class XPlane(Case):
             self.assertEqual(len(own["tables"]), len(scopes.split(",")))
             self.assertEqual(own["inputs"][0]["runs"], json["inputs"][0]["runs"])
 
+    def test_flops_are_taken_as_stated(self):
+        space = plane("/device:TPU:0", line(1, "XLA Ops", ("fusion.1", 0, 10, {"flops": 1234}), ("fusion.1", 20, 10, {"flops": 1000})))
+        self.assertEqual(self.report(self.file(space, "a.xplane.pb"), "-c", "flops").column("flops", "device"), {"fusion.1": 2234})
+
+    def test_events_that_only_count_occurrences_are_not_dropped_in_silence(self):
+        timed, counted = message((1, 1), (2, 0), (3, 5000)), message((1, 1), (5, 40), (3, 9000))
+        space = field(1, message((2, "/host:CPU"), (3, message((1, 1), (4, timed), (4, counted))), (4, message((1, 1), (2, message((1, 1), (2, "op")))))))
+        self.assertIn("num_occurrences instead of a start are left out: 1", self.opstat(self.file(space, "a.xplane.pb")).stdout)
+
     def test_scopes(self):
         report = self.report(GPU, "--scope", "all")
         self.assertEqual(report.column("self_ns"), {"train": 1600, "AddV2": 250, "cuLaunchKernel": 100, "cuMemcpy": 50})

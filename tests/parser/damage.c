@@ -2,6 +2,9 @@
 #include <zstd.h>
 
 #include "tests/unit.h"
+#include <unistd.h>
+
+#include "parser/io/source.h"
 
 enum { EVENTS = 7 };
 
@@ -216,7 +219,28 @@ START_TEST(more_of_a_sample_never_gives_less) {
 }
 END_TEST
 
+START_TEST(a_file_that_shrinks_while_it_is_read_is_an_error) {
+    enum { SIZE = 1 << 24 };
+    char path[] = "/tmp/opstat-shrinks-XXXXXX";
+    int fd = mkstemp(path);
+    ck_assert_int_eq(ftruncate(fd, SIZE), 0);
+    struct source src;
+    struct error err = {0};
+    ck_assert(source_open(&src, path, (struct read_tuning){0}, &err));
+    ck_assert_int_eq(ftruncate(fd, SIZE / 2), 0);
+    char piece[4096];
+    while (source_read(&src, piece, sizeof piece) > 0)
+        continue;
+    ck_assert(!source_check(&src, &err));
+    ck_assert_ptr_nonnull(strstr(err.text, "shrank"));
+    source_close(&src);
+    close(fd);
+    unlink(path);
+}
+END_TEST
+
 void add_damage_tests(TCase *tests) {
+    tcase_add_test(tests, a_file_that_shrinks_while_it_is_read_is_an_error);
     tcase_add_loop_test(tests, a_cut_keeps_every_whole_event_and_is_said, 0, ARRAY_LEN(layouts));
     tcase_add_loop_test(tests, one_bad_byte_costs_two_events_at_most, 0, ARRAY_LEN(layouts));
     tcase_add_loop_test(tests, a_torn_write_costs_only_its_event, 0, ARRAY_LEN(layouts));

@@ -1,6 +1,6 @@
 /* One reading of a trace serves any number of folds, and one fold any number of selections. */
 #include "parser/read.h"
-#include "stats/analyses/launched.h"
+#include "stats/analyses/gpu_column.h"
 #include "stats/fold_trace.h"
 #include "tests/unit.h"
 

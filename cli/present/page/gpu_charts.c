@@ -151,7 +151,7 @@ static void state_time(struct document *document, const struct gpu_source *sourc
                cell_number(shares[GPU_COMPUTE]), exposed, cell_number(shares[GPU_IDLE]));
     if (cell_number(all[GPU_IDLE]) > 0) {
         buf_putc(&text, ' ');
-        add_idle_causes(&text, all, source->per_run != NULL);
+        add_idle_causes(&text, source, all);
     }
     if (waits.rows.len > 0)
         buf_puts(&text, " While the GPU waited for it, the host was in:");

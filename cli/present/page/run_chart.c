@@ -21,9 +21,11 @@ struct charted_runs {
 
 static struct charted_runs by_clock(const origin_list *origins, const struct diff *diff) {
     size_t base = diff ? diff->base_origins : 0;
+    bool are_alike = !diff || origins_know(origins->at, origins->len, BY_WINDOW);
+    enum run_clock clock = are_alike ? BY_WINDOW : BY_MARKER;
     return (struct charted_runs){
-        {run_series_by_clock(origins->at, base),
-         run_series_by_clock(origins->at + base, origins->len - base)},
+        {run_series_by_clock(origins->at, base, clock),
+         run_series_by_clock(origins->at + base, origins->len - base, clock)},
         diff != NULL,
         "Time per run",
         "How long each run took by the clock, whichever spans are selected.",
@@ -144,7 +146,7 @@ static void add_chart(struct document *document, struct charted_runs *runs) {
 void present_runs(struct document *document, const struct report *report, const struct diff *diff) {
     const origin_list *origins = &report->tally->origins;
     struct charted_runs runs = {0};
-    if (!diff || origins_have_wall_times(origins->at, origins->len))
+    if (!diff || origins_know(origins->at, origins->len, BY_MARKER))
         runs = by_clock(origins, diff);
     else if (report->scopes.len > 0)
         runs = by_samples(document, diff, report->scopes.at);

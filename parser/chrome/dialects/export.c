@@ -8,7 +8,7 @@
 static bool prepare(struct str head, bool chosen, MAYBE_UNUSED const struct request *request,
                     struct scan_plan *plan) {
     static const char *const marks[] = {EXPORT_MARKS_RUN, EXPORT_ANNOTATES, EXPORT_BEGINS_BACKWARD,
-                                        EXPORT_NESTS};
+                                        EXPORT_NESTS, EXPORT_FLAT};
     const char *header = str_find(head, "\"" EXPORT_HEADER "\""),
                *events = str_find(head, "\"traceEvents\"");
     bool shown = header && events && header < events;
@@ -32,17 +32,23 @@ static void label(const struct event *event, struct site *site) {
         enum key key = set_take(&keys);
         struct str value = event_arg(event, key_infos[key].name);
         if (value.at)
-            site_set(event->trace, site, key, value);
+            site_set(event->trace, site, key,
+                     key == KEY_THREAD && value.len == 0 ? STR_NULL : value);
     }
     site->marks_run = event_has_arg(event, EXPORT_MARKS_RUN);
     site->annotates = event_has_arg(event, EXPORT_ANNOTATES);
     site->nests = event_has_arg(event, EXPORT_NESTS);
+    site->is_flat = event_has_arg(event, EXPORT_FLAT);
     if (event_has_arg(event, EXPORT_BEGINS_BACKWARD))
         site->phase = PHASE_BACKWARD;
 }
 
 static void finish(const struct catalog *catalog) {
     catalog->trace->is_excerpt = true;
+    json_t *overhang = catalog_header(catalog, EXPORT_OVERHANG);
+    if (tree_is_count(overhang, DECIMAL_LIMIT))
+        catalog->trace->overhang = json_integer_value(overhang);
+    json_decref(overhang);
 }
 
 const struct dialect export_dialect = {

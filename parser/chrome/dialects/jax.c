@@ -19,6 +19,8 @@ static void label(const struct event *event, struct site *site) {
         .hlo_op = event_arg(event, "hlo_op"),
         .tf_op = event_arg(event, "tf_op"),
     };
+    if (event_arg(event, "hlo_category").at)
+        site_set(event->trace, site, KEY_WORK, event_arg(event, "hlo_category"));
     xla_label(event->trace, site, &stats);
 }
 
@@ -39,9 +41,11 @@ static void warn_of_cap(const struct catalog *catalog) {
 const struct dialect jax_dialect = {
     .name = "jax",
     .help = "JAX or TensorFlow 2 profiler trace",
-    .args =
-        (const struct dialect_arg[]){
-            {"step_num"}, {"hlo_op", BIT(KEY_LAUNCHER)}, {"tf_op", BIT(KEY_LAUNCHER)}, {0}},
+    .args = (const struct dialect_arg[]){{"step_num"},
+                                         {"hlo_category"},
+                                         {"hlo_op", BIT(KEY_LAUNCHER)},
+                                         {"tf_op", BIT(KEY_LAUNCHER)},
+                                         {0}},
     .marks = (const char *const[]){"correlation_id", "memcpy_details", "memset_details", NULL},
     .numbers = (const struct number_arg[]){{"correlation_id", NUMBER_CORRELATION},
                                            {"memcpy_details", NUMBER_BYTES, xla_bytes_moved},

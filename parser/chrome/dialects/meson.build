@@ -10,6 +10,7 @@ sources += files(
   'paddle_timeline.c',
   'pytorch.c',
   'pytorch_inputs.c',
+  'pytorch_launches.c',
   'registry.c',
   'rocprof.c',
   'tensorflow.c',

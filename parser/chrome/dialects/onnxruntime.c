@@ -94,8 +94,32 @@ static void warn_of_cap(struct trace *trace) {
                    "at its limit of events; profile fewer runs");
 }
 
+/* These providers return once they have launched their work. */
+static void note_untimed_gpu(struct trace *trace) {
+    static const char *const providers[] = {"CUDAExecutionProvider",
+                                            "ROCMExecutionProvider",
+                                            "TensorrtExecutionProvider",
+                                            "MIGraphXExecutionProvider",
+                                            "DmlExecutionProvider",
+                                            "WebGpuExecutionProvider",
+                                            NULL};
+    struct str provider = STR_NULL;
+    vec_each (site, &trace->sites) {
+        if (site->scope == SCOPE_DEVICE)
+            return;
+        if (str_among(trace_text(trace, site->device), providers))
+            provider = trace_text(trace, site->device);
+    }
+    if (provider.at)
+        origin_notice(trace->origins.at, "untimed GPU",
+                      "The profile has no kernels, so the times of the ops on %s are only those of "
+                      "their launches. An op that waits for the GPU, such as a copy, has the rest.",
+                      provider.at);
+}
+
 static void finish(const struct catalog *catalog) {
     onnxruntime_link_kernels(catalog->trace);
+    note_untimed_gpu(catalog->trace);
     if (!catalog->is_cut)
         warn_of_cap(catalog->trace);
 }
@@ -105,7 +129,7 @@ const struct dialect onnxruntime_dialect = {
     .help = "ONNX Runtime profile",
     .args = (const struct dialect_arg[]){{"op_name"},
                                          {"parent_name"},
-                                         {"provider", BIT(KEY_DEVICE)},
+                                         {"provider"},
                                          {"input_type_shape", SHAPE_KEYS},
                                          {"output_type_shape", SHAPE_KEYS},
                                          {0}},

@@ -1,5 +1,6 @@
 /* torch.profiler, by way of Kineto. */
 #include "parser/chrome/dialects/pytorch_inputs.h"
+#include "parser/chrome/dialects/pytorch_launches.h"
 #include "trace/kind.h"
 #include "trace/signature.h"
 
@@ -35,7 +36,9 @@ static void label_job(const struct event *event, struct site *site) {
 static enum phase phase_of(struct str name) {
     if (str_starts(name, "autograd::engine::evaluate_function"))
         return PHASE_BACKWARD;
-    return str_starts(name, "Optimizer.") ? PHASE_OPTIMIZER : PHASE_FORWARD;
+    if (str_starts(name, "Optimizer."))
+        return PHASE_OPTIMIZER;
+    return str_starts(name, "enumerate(DataLoader)") ? PHASE_DATA : PHASE_FORWARD;
 }
 
 static void label_host(const struct event *event, struct site *site) {
@@ -68,14 +71,32 @@ static void label(const struct event *event, struct site *site) {
     else if (site->scope == SCOPE_DEVICE)
         label_device(event, site);
     site->marks_run = label_step(event->trace, site, "ProfilerStep") && site->scope == SCOPE_HOST;
+    site->may_be_stub = site->marks_run;
+    int64_t rank;
+    if (decimal_count(event_arg(event, "rank"), &rank)) /* as tools that merge ranks write it */
+        site_set(event->trace, site, KEY_RANK, event_arg(event, "rank"));
     pytorch_label_inputs(event, site);
 }
 
-static bool is_merged(const struct trace *trace) {
-    vec_each (site, &trace->sites)
-        if (site->job != 0)
-            return true;
-    return false;
+/* Whether its events name their ranks. Those that do not then get the rank of their process, and
+ * each rank is a job. */
+static bool spread_ranks(struct trace *trace) {
+    id_list ranks = {0}; /* by process */
+    bool has_jobs = false;
+    vec_each (site, &trace->sites) {
+        has_jobs |= site->job != 0;
+        if (site->rank != 0)
+            *vec_slot(&ranks, site->process) = site->rank;
+    }
+    bool has_ranks = ranks.len > 0;
+    for (size_t i = 0; has_ranks && !has_jobs && i < trace->sites.len; i++) {
+        struct site *site = &trace->sites.at[i];
+        if (site->rank == 0)
+            site->rank = *vec_slot(&ranks, site->process);
+        site->job = site->rank;
+    }
+    vec_free(&ranks);
+    return has_ranks || has_jobs;
 }
 
 static void drop_untimed_spans(struct trace *trace, struct track *track) {
@@ -102,27 +123,6 @@ static void drop_untimed_kernels(struct trace *trace) {
         if (has_kernels[i])
             drop_untimed_spans(trace, &trace->tracks.at[i]);
     free(has_kernels);
-}
-
-/* A trace with launches was recorded with its GPU's activity on, so kernels should be there too.
- * NULL if they are, or if nothing was launched. */
-static const char *why_kernels_are_missing(const struct trace *trace) {
-    bool has_launches = false, has_counted_ranges = false;
-    vec_each (site, &trace->sites) {
-        if (site->scope == SCOPE_DEVICE)
-            return NULL;
-        struct str category = trace_text(trace, site->category);
-        has_counted_ranges |= str_is(category, "cuda_profiler_range");
-        if (str_is(category, "cuda_runtime") || str_is(category, "cuda_driver"))
-            has_launches |= str_find(trace_text(trace, site->name), "Launch") != NULL;
-    }
-    if (has_counted_ranges)
-        return "CUPTI's range profiler counted the kernels instead of timing them, and slowed "
-               "their launches. Record without profiler_metrics for times.";
-    if (has_launches)
-        return "The trace has launches but no kernels, so the GPU's time is missing. If the file "
-               "is whole, look for a warning from CUPTI in the program's log.";
-    return NULL;
 }
 
 static void note_job(struct origin *origin, const json_t *job) {
@@ -154,13 +154,13 @@ static void label_rank(struct trace *trace, const json_t *number) {
 
 static void finish(const struct catalog *catalog) {
     struct trace *trace = catalog->trace;
+    bool is_merged = spread_ranks(trace);
+    pytorch_check_kernels(trace); /* first, since a kernel without times was not lost */
     drop_untimed_kernels(trace);
-    const char *cause = why_kernels_are_missing(trace);
-    if (cause)
-        origin_note(trace->origins.at, FACT_NOTICE, NO_KERNELS_FACT, str_of(cause));
+    pytorch_rehome_calls(trace);
     note_gpus(catalog);
     json_t *job = catalog_header(catalog, "distributedInfo");
-    if (is_merged(trace)) /* the header is that of the first rank */
+    if (is_merged) /* the header is that of the first rank */
         json_object_del(job, "rank");
     note_job(trace->origins.at, job);
     label_rank(trace, json_object_get(job, "rank"));
@@ -179,16 +179,19 @@ const struct dialect pytorch_dialect = {
                                          {"Input dims", SHAPE_KEYS, .for_arguments = true},
                                          {"Input type", SHAPE_KEYS, .for_arguments = true},
                                          {"Concrete Inputs", .for_arguments = true},
+                                         {"rank"},
                                          {"dtype", .for_numbers = BIT(NUMBER_ELEMENTS_IN) |
                                                                   BIT(NUMBER_ELEMENTS_OUT)},
                                          {0}},
     .numbers = (const struct number_arg[]){{"correlation", NUMBER_CORRELATION},
+                                           {"External id", NUMBER_EXTERNAL_ID},
                                            {"bytes", NUMBER_BYTES},
                                            {"In msg nelems", NUMBER_ELEMENTS_IN},
                                            {"Out msg nelems", NUMBER_ELEMENTS_OUT},
                                            {"Sequence number", NUMBER_SEQUENCE, unsigned_part},
                                            {"Fwd thread id", NUMBER_FORWARD_THREAD},
                                            {0}},
+    .own_numbers = BIT(NUMBER_CORRELATION) | BIT(NUMBER_EXTERNAL_ID),
     .marks = (const char *const[]){"Collective name", NULL},
     .header_keys = (const char *const[]){"schemaVersion", "deviceProperties", NULL},
     .is_sign = is_sign,

@@ -22,6 +22,7 @@ enum {
     PACKET_CLEARS_STATE = WIRE_VARINT(41),
     PACKET_FOLLOWS_LOSS = WIRE_VARINT(42),
     PACKET_ZLIB = WIRE_BYTES(50),
+    PACKET_GPU_EVENT = WIRE_BYTES(53),
     PACKET_CLOCK = WIRE_VARINT(58),
     PACKET_DEFAULTS = WIRE_BYTES(59),
     PACKET_TRACK = WIRE_BYTES(60),
@@ -42,7 +43,10 @@ struct packet {
     uint32_t sequence, clock;
     bool has_timestamp, adds_state, follows_loss, is_first;
     struct field content;
+    uint64_t unread_tag; /* of content that is passed over; 0 for none */
 };
+
+enum { COUNTED_FIELDS = 256 }; /* the last stands for all higher ones */
 
 struct perfetto {
     struct trace *trace;
@@ -51,6 +55,7 @@ struct perfetto {
     VEC(struct sequence) sequences;
     struct id_map sequence_index; /* gives 1 + an index into `sequences` */
     bool told_of_full_buffer;
+    uint64_t unread[COUNTED_FIELDS]; /* packets, by the number of their content's field */
     struct buf inflated;
     uint64_t inflated_before; /* places count these bytes too, so that they stay in order */
 };
@@ -84,7 +89,7 @@ static bool parse(struct str message, struct packet *packet) {
         case PACKET_STATS:
         case PACKET_ZLIB:
         case PACKET_ZSTD: packet->content = f; break;
-        default: break;
+        default: packet->unread_tag = field_type(&f) == TYPE_BYTES ? f.tag : packet->unread_tag;
         }
     return message.len == 0;
 }
@@ -187,6 +192,8 @@ static struct field add_packet(struct perfetto *p, struct str message, uint64_t 
     if (is_compressed(&packet.content))
         return packet.content;
     struct sequence *sequence = find_sequence(p, packet.sequence);
+    if (packet.unread_tag != 0 && packet.content.tag == 0)
+        p->unread[MIN(packet.unread_tag >> 3, COUNTED_FIELDS - 1)]++;
     if (packet.follows_loss)
         note_loss(p, sequence, &packet, place);
     if (packet.flags & CLEARS_STATE)
@@ -260,6 +267,22 @@ static void read_packets(struct perfetto *p, struct source *src) {
     vec_free(&p->inflated);
 }
 
+static void note_unread(const struct perfetto *p) {
+    struct origin *origin = p->trace->origins.at;
+    struct buf list = {0};
+    for (size_t field = 0; field < COUNTED_FIELDS; field++)
+        if (p->unread[field] > 0)
+            buf_printf(&list, "%s%" PRIu64 " of field %zu%s", list.len > 0 ? ", " : "",
+                       p->unread[field], field, field == COUNTED_FIELDS - 1 ? " or higher" : "");
+    origin_note(origin, FACT_DETAIL, "packets not read", buf_str(&list));
+    vec_free(&list);
+    if (p->unread[PACKET_GPU_EVENT >> 3] > 0)
+        origin_notice(origin, "GPU events",
+                      "The trace has %" PRIu64
+                      " packets of GPU events, which are not read, so the GPU's time is missing.",
+                      p->unread[PACKET_GPU_EVENT >> 3]);
+}
+
 static void perfetto_read(struct source *src, MAYBE_UNUSED const struct read_options *options,
                           struct trace *trace) {
     struct perfetto p = {.trace = trace, .atrace = {.trace = trace}};
@@ -268,6 +291,7 @@ static void perfetto_read(struct source *src, MAYBE_UNUSED const struct read_opt
     track_events_finish(&p.events);
     atrace_finish(&p.atrace);
     lanes_name_sites(&p.events.lanes);
+    note_unread(&p);
     track_events_free(&p.events);
     trace_regroup(trace, false);
     vec_each (sequence, &p.sequences)

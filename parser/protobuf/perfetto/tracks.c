@@ -155,7 +155,12 @@ static void label(struct lane_table *lanes, const struct lane_site *waiting) {
     if (tid != NO_ID) {
         site->thread = trace_printf(trace, "%" PRId64 "/%" PRId64, MAX(pid, 0), tid);
         site->thread_name = lane->name;
+        id_map_set(&lanes->threads, (uint64_t)tid, waiting->site + 1);
     } else {
+        /* Lanes may share a name, and only the slices of one lane lie inside each other. */
+        site->nests = site->scope == SCOPE_HOST && !waiting->is_of_rocprof;
+        if (site->nests)
+            site_set_key(trace, site, KEY_LANE, trace->tracks.at[site->track].thread);
         site->scope = SCOPE_ASYNC;
         site->thread = lane->name != 0 ? lane->name : trace_printf(trace, "(unnamed)");
     }
@@ -183,18 +188,22 @@ void lanes_finish(struct lane_table *lanes) {
     matcher_free(&matcher);
 }
 
-static uint32_t name_by_id(const struct id_map *names, struct str text) {
+static uint32_t by_id(const struct id_map *names, struct str text) {
     int64_t id;
     return text.at && decimal_count(text, &id) ? id_map_get(names, (uint64_t)id) : 0;
 }
 
 void lanes_name_sites(struct lane_table *lanes) {
     vec_each (site, &lanes->trace->sites) {
+        uint32_t twin = by_id(&lanes->threads, trace_text(lanes->trace, site->thread));
+        if (twin != 0 && site->scope == SCOPE_HOST) {
+            site->thread = lanes->trace->sites.at[twin - 1].thread;
+            site->thread_name = lanes->trace->sites.at[twin - 1].thread_name;
+        }
         struct str thread = trace_text(lanes->trace, site->thread);
         if (site->thread_name == 0 && thread.at)
-            site->thread_name = name_by_id(&lanes->thread_names, str_split_last(&thread, '/'));
-        site->process_name =
-            name_by_id(&lanes->process_names, trace_text(lanes->trace, site->process));
+            site->thread_name = by_id(&lanes->thread_names, str_split_last(&thread, '/'));
+        site->process_name = by_id(&lanes->process_names, trace_text(lanes->trace, site->process));
     }
 }
 
@@ -205,6 +214,7 @@ void lanes_free(struct lane_table *lanes) {
     }
     vec_free(&lanes->all);
     id_map_free(&lanes->index);
+    id_map_free(&lanes->threads);
     id_map_free(&lanes->thread_names);
     id_map_free(&lanes->process_names);
     vec_free(&lanes->sites);

@@ -31,6 +31,7 @@ struct lane_table {
     VEC(struct lane) all;
     struct id_map index;                       /* by uuid: 1 + an index into `all` */
     struct id_map thread_names, process_names; /* by tid and pid: a string */
+    struct id_map threads;                     /* by tid: 1 + a site of that thread */
     VEC(struct lane_site) sites;
 };
 
@@ -50,6 +51,7 @@ void lanes_add_process_tree(struct lane_table *lanes, struct str tree);
 
 /* Labels the sites that wait, and pairs their markers. trace_regroup() must follow. */
 void lanes_finish(struct lane_table *lanes);
-/* Gives every site the names of its thread and process, unless it has them. */
+/* Gives every site the names of its thread and process, unless it has them. atrace's sites, which
+ * know a thread only by its id, join the thread of a lane that has the same. */
 void lanes_name_sites(struct lane_table *lanes);
 void lanes_free(struct lane_table *lanes);

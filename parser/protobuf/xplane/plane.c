@@ -108,6 +108,7 @@ static void label_op(struct plane *p, struct site *site, const struct metadata *
     if (metadata->name.len > 0 && set_has(trace->request->keys, KEY_NAME))
         site_set(trace, site, KEY_NAME, metadata->name);
     site->category = stats->texts[STAT_CATEGORY];
+    site_set_key(trace, site, KEY_WORK, site->category);
     site_set_args(trace, site, &stats->texts[STAT_FIRST_ARG]);
     p->scratch.len = 0;
     if (metadata->name.at && trace->request->keys & SHAPE_KEYS)
@@ -173,6 +174,8 @@ static void add_span(struct plane *p, struct span span, struct metadata *metadat
         span_set_number(trace, &span, NUMBER_CORRELATION, stats.correlation);
     if (stats.bytes != NO_NUMBER && site->scope == SCOPE_DEVICE)
         span_set_number(trace, &span, NUMBER_BYTES, stats.bytes);
+    if (stats.flops != NO_NUMBER && site->scope == SCOPE_DEVICE)
+        span_set_number(trace, &span, NUMBER_FLOPS, stats.flops);
     span_list *spans = &trace->tracks.at[site->track].spans;
     vec_push(spans, span);
 }
@@ -187,7 +190,7 @@ static void add_event(struct plane *p, struct str message) {
         case EVENT_OFFSET_PS: span.start = nearest_nanosecond(f.number); break;
         case EVENT_DURATION_PS: span.duration = nearest_nanosecond(f.number); break;
         case EVENT_STAT: its_stats = its_stats.at ? its_stats : message; break;
-        case EVENT_OCCURRENCES: return; /* a count, and no span */
+        case EVENT_OCCURRENCES: p->space->aggregated++; return;
         default: break;
         }
     if (rest.len > 0)

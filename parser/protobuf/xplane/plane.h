@@ -9,7 +9,8 @@ enum { PLANE_ID = WIRE_VARINT(1), PLANE_NAME = WIRE_BYTES(2) };
 struct xspace {
     struct trace *trace;
     const struct records *records;
-    uint32_t planes; /* so far */
+    uint32_t planes;     /* so far */
+    uint64_t aggregated; /* events that stand for several calls, and have no start */
     struct interner arg_names, models;
 };
 

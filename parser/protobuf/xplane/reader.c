@@ -1,6 +1,8 @@
 /* XLA's *.xplane.pb, from JAX or TensorFlow 2: an XSpace, which has a plane for each device. */
-#include "parser/reader.h"
+#include <inttypes.h>
+
 #include "parser/protobuf/xplane/plane.h"
+#include "parser/reader.h"
 
 enum {
     SPACE_PLANE = WIRE_BYTES(1),
@@ -40,6 +42,11 @@ static void xplane_read(struct source *src, MAYBE_UNUSED const struct read_optio
     origin_note_list(trace->origins.at, FACT_DETAIL, "host", &hosts);
     origin_note_list(trace->origins.at, FACT_SETUP, "device", &space.models);
     origin_note_list(trace->origins.at, FACT_DETAIL, "args", &space.arg_names);
+    if (space.aggregated > 0)
+        origin_notice(trace->origins.at, "aggregated events",
+                      "Events that state num_occurrences instead of a start are left out: %" PRIu64
+                      " of them.",
+                      space.aggregated);
     intern_free(&hosts);
     intern_free(&space.models);
     intern_free(&space.arg_names);

@@ -29,6 +29,7 @@ static bit_set uses_of(struct str name, const struct request *request) {
         {"correlation_id", STAT_CORRELATION},
         {"memcpy_details", STAT_MEMORY_DETAILS},
         {"memset_details", STAT_MEMORY_DETAILS},
+        {"flops", STAT_FLOPS},
     };
     if (str_starts(name, "_")) /* for XLA's own use */
         return 0;
@@ -121,6 +122,8 @@ void stats_add(struct stats *stats, struct stat_names *names, struct str stat) {
             stats->correlation = as_count(names, &value);
         else if (use == STAT_MEMORY_DETAILS && set_has(numbers, NUMBER_BYTES))
             stats->bytes = count_in(xla_bytes_moved(as_text(names, &value)));
+        else if (use == STAT_FLOPS && set_has(numbers, NUMBER_FLOPS))
+            stats->flops = as_count(names, &value);
         else if (use == STAT_TO_LIST)
             intern(names->listed, name_of_id(names, id));
     }

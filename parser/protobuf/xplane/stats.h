@@ -16,6 +16,7 @@ enum stat_use {
     STAT_TEXTS = STAT_FIRST_ARG + MAX_ARG_KEYS, /* the text of those above is kept */
     STAT_CORRELATION = STAT_TEXTS,
     STAT_MEMORY_DETAILS,
+    STAT_FLOPS,
     STAT_TO_LIST, /* its name is yet to be added to the args that spans have */
 };
 
@@ -35,10 +36,10 @@ struct stats {
         uint32_t found;             /* a set of uses */
         uint32_t texts[STAT_TEXTS]; /* strings of the trace */
     } of_site;
-    int64_t correlation, bytes; /* or NO_NUMBER */
+    int64_t correlation, bytes, flops; /* or NO_NUMBER */
 };
 
-#define NO_STATS ((struct stats){.correlation = NO_NUMBER, .bytes = NO_NUMBER})
+#define NO_STATS ((struct stats){.correlation = NO_NUMBER, .bytes = NO_NUMBER, .flops = NO_NUMBER})
 
 /* Takes in an XStatMetadata. */
 void stat_names_add(struct stat_names *names, uint64_t id, struct str metadata);

@@ -7,7 +7,7 @@ enum { SPANS = 40, TIME = 120, THREADS = 2 };
 
 struct call {
     int start, end, thread;
-    bool marks_run;
+    bool matches_marker, marks_run;
 };
 
 static bool comes_before(const struct call *a, const struct call *b) {
@@ -27,8 +27,16 @@ static const struct call *last_covering(const struct call *calls, int thread, in
     return best;
 }
 
+static bool is_outermost_marker(const struct call *calls, const struct call *c) {
+    for (const struct call *m = calls; m < calls + SPANS; m++)
+        if (m->matches_marker && m->thread == c->thread && comes_before(m, c) &&
+            c->start < m->end && c->end <= m->end)
+            return false;
+    return c->matches_marker;
+}
+
 static const char *name_of(const struct call *calls, const struct call *c, char name[static 8]) {
-    snprintf(name, 8, "%c%u", c->marks_run ? 'm' : 's', (unsigned)(c - calls) % SPANS);
+    snprintf(name, 8, "%c%u", c->matches_marker ? 'm' : 's', (unsigned)(c - calls) % SPANS);
     return name;
 }
 
@@ -61,7 +69,7 @@ START_TEST(self_times_add_up_to_busy_time) {
         c->start = (int)random_below(&seed, TIME / 2);
         c->end = c->start + (int)random_below(&seed, _i % 2 ? TIME / 2 : 5);
         c->thread = (int)random_below(&seed, THREADS);
-        c->marks_run = random_below(&seed, 5) == 0;
+        c->matches_marker = random_below(&seed, 5) == 0;
         bool is_pair = random_below(&seed, 2);
         name_of(calls, c, name);
         buf_printf(&text, "{\"ph\":\"%c\",\"name\":\"%s\",\"tid\":%d,\"ts\":%d,\"dur\":%d}\n",
@@ -70,6 +78,8 @@ START_TEST(self_times_add_up_to_busy_time) {
             buf_printf(&text, "{\"ph\":\"E\",\"name\":\"%s\",\"tid\":%d,\"ts\":%d}\n", name,
                        c->thread, c->end);
     }
+    for (struct call *c = calls; c < calls + SPANS; c++)
+        c->marks_run = is_outermost_marker(calls, c);
     json_t *report = report_on(buf_str(&text), WORDS("--by=op,parent,run", "--run-marker=^m"));
     for (const struct call *c = calls; c < calls + SPANS; c++)
         expect_row(report, calls, c);
