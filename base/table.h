@@ -14,7 +14,13 @@ struct word {
     enum tone tone;
 };
 
-enum cell_type { CELL_NULL, CELL_INTEGER, CELL_REAL, CELL_TEXT, CELL_WORD };
+/* A list in JSON. It is made only as it is written, and no other format has it. */
+struct json_maker {
+    struct json_t *(*make)(const void *subject);
+    const void *subject;
+};
+
+enum cell_type { CELL_NULL, CELL_INTEGER, CELL_REAL, CELL_TEXT, CELL_WORD, CELL_JSON };
 
 /* Cells are most of a large table, and padding would nearly double them. */
 struct __attribute__((packed)) cell {
@@ -24,6 +30,7 @@ struct __attribute__((packed)) cell {
         double real;
         const char *text;
         const struct word *word;
+        const struct json_maker *maker;
     };
 };
 

@@ -14,6 +14,8 @@ enum option_group {
     OPTIONS_FILTERS,
     OPTIONS_WARMUP,
     OPTIONS_PER_RUN,
+    OPTIONS_LABEL,
+    OPTIONS_METRIC,
     OPTIONS_COMPARING,
     OPTIONS_UNIT,
     OPTIONS_FORMAT,
@@ -27,6 +29,12 @@ FITS_A_SET(OPTION_GROUP_COUNT);
 /* What an option means to one command, where the usual line of help would be wrong. */
 struct own_help {
     const char *option, *text;
+};
+
+enum input_use {
+    INPUTS_ADDED_UP,
+    INPUTS_APART,     /* each is a set of its own */
+    INPUTS_AS_SERIES, /* likewise, and a single directory stands for its entries */
 };
 
 struct work;
@@ -43,8 +51,8 @@ struct command {
     const struct own_help *own_help;  /* ends with a zeroed one; may be NULL */
     const char *default_sort;         /* NULL for that of its columns */
     const struct column_set *columns; /* may be NULL */
-    bool keeps_inputs_apart;          /* it compares them, and does not add them up */
-    bool describes_files;             /* and so does not join those of one recording */
-    bool has_stacks;                  /* it can be written as folded stacks */
+    enum input_use input_use;
+    bool describes_files; /* and so does not join those of one recording */
+    bool has_stacks;      /* it can be written as folded stacks */
     bool may_be_an_input; /* its name was once no command's, so a file of that name goes first */
 };

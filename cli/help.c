@@ -4,7 +4,7 @@
 #include "formats/format.h"
 #include "trace/keys.h"
 
-enum { LINE_WIDTH = 80, HELP_COLUMN = 28, PURPOSE_COLUMN = 47 };
+enum { NAME_COLUMN = 18, HELP_COLUMN = 28, PURPOSE_COLUMN = 47 };
 
 void add_option_synopsis(struct buf *out, const struct cli_option *option) {
     if (option->letter)
@@ -45,19 +45,6 @@ static void add_option(struct buf *out, const struct command *command,
     buf_putc(out, '\n');
 }
 
-static void add_wrapped(struct buf *out, const char *word) {
-    struct str text = buf_str(out);
-    if (str_split_last(&text, '\n').len + 1 + strlen(word) > LINE_WIDTH)
-        buf_puts(out, "\n ");
-    buf_printf(out, " %s", word);
-}
-
-static void add_names(struct buf *out, const char *title, struct names names) {
-    buf_printf(out, "\n%s:", title);
-    for (size_t i = 0; names_at(names, i); i++)
-        add_wrapped(out, names_at(names, i));
-}
-
 static void add_usage(struct buf *out, const char *lead, const struct command *command) {
     size_t start = out->len;
     buf_printf(out, command == commands[0] ? "%-6s opstat [%s] %s" : "%-6s opstat %s %s", lead,
@@ -73,9 +60,32 @@ void write_help(struct buf *out, const struct command *command) {
     for (enum option_id id = 0; id < OPT_COUNT; id++)
         if (command_takes(command, id))
             add_option(out, command, &cli_options[id]);
-    if (command_takes(command, OPT_COLUMNS)) {
-        add_names(out, "Keys", NAMES_OF_ROWS(key_infos, ARRAY_LEN(key_infos)));
-        add_names(out, "Columns", column_names(command->columns));
+    if (command_takes(command, OPT_COLUMNS))
+        buf_printf(out, "See `opstat help keys` and `opstat help columns%s%s`.\n",
+                   command == commands[0] ? "" : " ", command == commands[0] ? "" : command->name);
+    buf_printf(out, "Examples:\n%s", command->examples);
+}
+
+static void add_meaning(struct buf *out, const char *name, const char *meaning) {
+    buf_printf(out, "%-*s %s\n", NAME_COLUMN, name, meaning);
+}
+
+bool write_help_on(struct buf *out, const char *topic, const char *command_name,
+                   struct error *err) {
+    const struct command *command = command_named(str_of(topic));
+    const struct command *owner = command_name ? command_named(str_of(command_name)) : commands[0];
+    if (command && command->run) {
+        write_help(out, command);
+    } else if (strcmp(topic, "keys") == 0) {
+        for (size_t i = 0; i < ARRAY_LEN(key_infos); i++)
+            add_meaning(out, key_infos[i].name, key_infos[i].help);
+    } else if (strcmp(topic, "columns") == 0 && owner && owner->columns) {
+        for (const struct column *column = owner->columns->all; column->get; column++)
+            add_meaning(out, column->heading.name, column->heading.help);
+    } else {
+        return error_set(
+            err,
+            "there is help on a command, on keys, and on the columns of a command that has some");
     }
-    buf_printf(out, "\nExamples:\n%s", command->examples);
+    return true;
 }

@@ -10,6 +10,7 @@
 #include "cli/output.h"
 #include "cli/work.h"
 #include "formats/terminal.h"
+#include "parser/read.h"
 
 enum status { STATUS_DONE, STATUS_GATE_FAILED, STATUS_ERROR };
 
@@ -91,10 +92,41 @@ static const struct command *command_of_link(struct str path) {
     return command && command->main ? command : NULL;
 }
 
+static bool holds_an_input(const char *path) {
+    file_list files = {0};
+    bool is_read = false;
+    files_add(&files, path, &(struct error){0});
+    for (size_t i = 0; i < files.len && !is_read; i++) {
+        struct trace trace;
+        struct error err = {0};
+        struct request request = {0};
+        trace_init(&trace, files.at[i].path, &request, &err);
+        is_read = files.at[i].is_regular &&
+                  trace_read(&trace, &(struct read_options){.tuning = usual_tuning()});
+        trace_free(&trace);
+    }
+    files_free(&files);
+    return is_read;
+}
+
 /* `opstat gpu` once reported on a folder called gpu, and scripts may rely on that. */
-static const struct command *command_of_word(const char *word) {
+static bool is_meant_as_input(int argc, char **argv) {
+    const char *word = argv[1];
+    bool has_own_format = false; /* which only its options can tell */
+    for (int i = 2; i < argc; i++) {
+        struct str rest = str_of(argv[i]);
+        has_own_format |= str_starts(rest, "--config") || str_starts(rest, "--input-format");
+        str_strip_prefix(&rest, "./");
+        if (str_is(str_split(&rest, '/'), word))
+            return false;
+    }
+    return has_own_format ? access(word, F_OK) == 0 : holds_an_input(word);
+}
+
+static const struct command *command_of_words(int argc, char **argv) {
+    const char *word = argv[1];
     const struct command *command = command_named(str_of(word));
-    if (!command || !command->may_be_an_input || access(word, F_OK) != 0)
+    if (!command || !command->may_be_an_input || !is_meant_as_input(argc, argv))
         return command;
     struct buf text = {0};
     buf_printf(&text,
@@ -104,6 +136,22 @@ static const struct command *command_of_word(const char *word) {
     output_message(buf_str(&text));
     vec_free(&text);
     return NULL;
+}
+
+/* `words` follow "help", and end with NULL. */
+static int run_help(char **words) {
+    const struct command *command = command_named(str_of(words[0]));
+    if (command && command->main)
+        return run_command(command, 2, (char *[]){words[0], (char[]){"--help"}, NULL});
+    struct buf text = {0};
+    struct error err = {0};
+    if (write_help_on(&text, words[0] ? words[0] : commands[0]->name, words[0] ? words[1] : NULL,
+                      &err))
+        output_print(buf_str(&text), &err);
+    vec_free(&text);
+    if (failed(&err))
+        output_error(&err);
+    return failed(&err) ? STATUS_ERROR : STATUS_DONE;
 }
 
 int opstat_main(int argc, char **argv) {
@@ -116,6 +164,8 @@ int opstat_main(int argc, char **argv) {
     const struct command *linked = command_of_link(str_of(argv[0]));
     if (linked)
         return run_command(linked, argc, argv);
-    const struct command *named = argc > 1 ? command_of_word(argv[1]) : NULL;
+    if (argc > 1 && strcmp(argv[1], "help") == 0 && !is_meant_as_input(argc, argv))
+        return run_help(argv + 2);
+    const struct command *named = argc > 1 ? command_of_words(argc, argv) : NULL;
     return named ? run_command(named, argc - 1, argv + 1) : run_command(commands[0], argc, argv);
 }

@@ -3,21 +3,37 @@
 #include "cli/present/charts.h"
 #include "inputs/gather.h"
 
-static bool list_files(struct work *work) {
+static void add_entry(void *context, const char *path) {
+    struct work *work = context;
+    vec_push(&work->inputs, (struct input_set){str_copy(str_of(path))});
+    files_add_entry(&vec_last(&work->inputs).files, path);
+}
+
+static bool list_as_given(struct work *work) {
     const struct settings *s = work->settings;
     size_t from_stdin = 0;
     vec_each (input, &s->choices.inputs) {
         from_stdin += strcmp(*input, "-") == 0;
         if (from_stdin > 1)
             return error_set(work->err, "standard input can be read only once");
-        if (work->inputs.len == 0 || s->choices.command->keeps_inputs_apart)
-            vec_push(&work->inputs, (struct input_set){0});
+        if (work->inputs.len == 0 || s->choices.command->input_use != INPUTS_ADDED_UP)
+            vec_push(&work->inputs, (struct input_set){str_copy(str_of(*input))});
         if (!output_check_distinct(s->output, *input, work->err) ||
             !files_add(&vec_last(&work->inputs).files, *input, work->err))
             return false;
     }
+    return true;
+}
+
+static bool list_files(struct work *work) {
+    const struct choices *choices = &work->settings->choices;
+    work->has_entries = choices->command->input_use == INPUTS_AS_SERIES &&
+                        choices->inputs.len == 1 &&
+                        files_visit_entries(choices->inputs.at[0], add_entry, work);
+    if (!work->has_entries && !list_as_given(work))
+        return false;
     vec_each (set, &work->inputs) {
-        input_set_group(set, !s->choices.command->describes_files);
+        input_set_group(set, !choices->command->describes_files);
         vec_each (file, &set->files)
             work->progress.total += file->repeats.len == 0 ? file->size : 0;
     }
@@ -54,9 +70,10 @@ bool work_gather(struct work *work, size_t set, struct tally *tally) {
     if (!gather(inputs->recordings.at, inputs->recordings.len, &work->settings->reading,
                 &work->settings->query, tally, work->err))
         return false;
-    return tally->origins.len > 0 || error_set(work->err, "%s: no file there can be read: %s",
-                                               work->settings->choices.inputs.at[set],
-                                               tally->warnings.of[WARN_SKIPPED_FILE].examples[0]);
+    if (tally->origins.len > 0 || work->has_entries)
+        return true;
+    return error_set(work->err, "%s: no file there can be read: %s", inputs->path,
+                     tally->warnings.of[WARN_SKIPPED_FILE].examples[0]);
 }
 
 /* An export opens its output before it reads. */

@@ -14,6 +14,7 @@ struct work {
     struct error *err;
 
     VEC(struct input_set) inputs; /* one for all inputs, or one for each */
+    bool has_entries;             /* those are the entries of a directory */
     struct compile_notes compile_notes;
     struct progress progress;
 
@@ -28,7 +29,7 @@ struct work {
 bool work_begin(struct work *work);
 
 /* Completes the query, reads one of the work's sets of inputs, and moves the warnings so far to the
- * tally. Fails if none of its files is recognised. */
+ * tally. Fails if none of its files is recognised, unless it is only an entry. */
 bool work_gather(struct work *work, size_t set, struct tally *tally);
 
 /* Writes the document with the work's warnings, in the format that was asked for. */

@@ -6,6 +6,8 @@
 #include "trace/schema.h"
 
 json_t *cell_to_json(struct cell cell) {
+    if (cell.type == CELL_JSON)
+        return cell.maker->make(cell.maker->subject);
     if (cell.type == CELL_INTEGER)
         return json_integer(cell.integer);
     return cell.type == CELL_REAL ? json_real(cell.real) : tree_text(str_of(cell_text(cell)));

@@ -29,14 +29,14 @@ static void add_bytes(struct buf *out, double bytes) {
 static void add_metric(struct buf *out, double value, const char *unit) {
     static const char *const prefixes[] = {"", "k", "M", "G", "T", "P", "E"};
     size_t prefix = 0;
-    for (; value >= 999.95 && prefix + 1 < ARRAY_LEN(prefixes); prefix++)
+    for (; fabs(value) >= 999.95 && prefix + 1 < ARRAY_LEN(prefixes); prefix++)
         value /= 1000;
     buf_printf(out, "%.*f %s%s", prefix > 0, value, prefixes[prefix], unit);
 }
 
 void add_cell(struct buf *out, struct cell cell, enum quantity quantity, enum scale unit) {
     double value = cell_number(cell);
-    if (cell.type == CELL_NULL) {
+    if (cell.type == CELL_NULL || cell.type == CELL_JSON) {
         buf_putc(out, '-');
         return;
     }

@@ -64,7 +64,7 @@ static struct str spell_name(struct grid *g, const struct row *row, size_t level
 
 static void measure_cells(struct grid *g, const struct cell *cells, size_t level) {
     for (size_t i = 0; i < g->table->columns.len; i++) {
-        size_t width = spell_cell(g, cells, i, level).len;
+        size_t width = utf8_width(spell_cell(g, cells, i, level));
         g->widths[i] = MAX(g->widths[i], width);
     }
 }
@@ -109,7 +109,7 @@ static void add_line(struct grid *g, struct row row, size_t level, struct str na
         if (g->widths[i] == 0)
             continue;
         struct str text = spell_cell(g, row.cells, i, level);
-        buf_repeat(&g->line, ' ', g->widths[i] - text.len);
+        buf_repeat(&g->line, ' ', g->widths[i] - utf8_width(text));
         buf_add(&g->line, text);
         buf_repeat(&g->line, ' ', GAP);
     }

@@ -45,13 +45,11 @@ static int by_bytes(const struct dirent **a, const struct dirent **b) {
     return strcmp((*a)->d_name, (*b)->d_name);
 }
 
-/* Returns 0 or the errno. */
-static int add_directory(file_list *files, const char *path, const struct ancestor *self) {
-    for (const struct ancestor *above = self->parent; above; above = above->parent)
-        if (str_equal(BYTES_OF(above->identity), BYTES_OF(self->identity)))
-            return 0;
+static int visit_entries(const char *path,
+                         int (*order)(const struct dirent **, const struct dirent **),
+                         void (*visit)(void *context, const char *entry), void *context) {
     struct dirent **entries;
-    int count = scandir(path, &entries, NULL, by_bytes);
+    int count = scandir(path, &entries, NULL, order);
     if (count < 0)
         return errno;
     struct buf below = {0};
@@ -60,12 +58,30 @@ static int add_directory(file_list *files, const char *path, const struct ancest
         below.len = 0;
         buf_printf(&below, "%s%s%s", path, str_ends(str_of(path), "/") ? "" : "/", name);
         if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0)
-            add_found(files, buf_cstr(&below), self);
+            visit(context, buf_cstr(&below));
         free(entries[i]);
     }
     free(entries);
     vec_free(&below);
     return 0;
+}
+
+struct descent {
+    file_list *files;
+    const struct ancestor *directory;
+};
+
+static void add_below(void *context, const char *entry) {
+    const struct descent *descent = context;
+    add_found(descent->files, entry, descent->directory);
+}
+
+/* Returns 0 or the errno. */
+static int add_directory(file_list *files, const char *path, const struct ancestor *self) {
+    for (const struct ancestor *above = self->parent; above; above = above->parent)
+        if (str_equal(BYTES_OF(above->identity), BYTES_OF(self->identity)))
+            return 0;
+    return visit_entries(path, by_bytes, add_below, &(struct descent){files, self});
 }
 
 static void add_found(file_list *files, const char *path, const struct ancestor *parent) {
@@ -109,6 +125,15 @@ bool files_add(file_list *files, const char *path, struct error *err) {
     if (failure != 0)
         return error_set(err, "%s: cannot list: %s", path, strerror(failure));
     return files->len > before || error_set(err, "%s: the directory holds no files", path);
+}
+
+bool files_visit_entries(const char *path, void (*visit)(void *context, const char *entry),
+                         void *context) {
+    return visit_entries(path, versionsort, visit, context) == 0;
+}
+
+void files_add_entry(file_list *files, const char *path) {
+    add_found(files, path, &(struct ancestor){0});
 }
 
 void files_free(file_list *files) {

@@ -45,6 +45,12 @@ typedef VEC(struct input_file) file_list;
 
 /* Adds `path`, or if it is a directory, the files below it in name order. */
 bool files_add(file_list *files, const char *path, struct error *err);
+/* Calls `visit` for each entry of a directory, in name order with numbers by value. False if `path`
+ * cannot be listed. */
+bool files_visit_entries(const char *path, void (*visit)(void *context, const char *entry),
+                         void *context);
+/* As files_add(), for such an entry. What is wrong with it becomes its problem. */
+void files_add_entry(file_list *files, const char *path);
 void files_free(file_list *files);
 
 PRINTF_LIKE(3)

@@ -85,6 +85,7 @@ void input_set_group(struct input_set *set, bool joins_parts) {
 }
 
 void input_set_free(struct input_set *set) {
+    free(set->path);
     vec_each (recording, &set->recordings) {
         vec_free(&recording->files);
         free(recording->contents.format);

@@ -23,6 +23,7 @@ struct recording {
 
 /* Inputs that are read together, such as one side of a diff. Starts zeroed. */
 struct input_set {
+    char *path; /* of the first input that it has */
     file_list files;
     VEC(struct recording) recordings;
 };

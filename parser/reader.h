@@ -18,6 +18,7 @@ struct read_options {
     const struct json_t *recorded;  /* the options in force, as a report records them */
     const struct json_t *selecting; /* a list of the names of all options that select spans */
     struct read_tuning tuning;
+    bool skims; /* set by trace_read(): it will read again if a trace says that it needs more */
 };
 
 enum likeness { UNLIKE, POSSIBLE, CERTAIN };

@@ -187,8 +187,10 @@ bool saved_inputs_read(struct saved_inputs *inputs, const json_t *head) {
     }
     if (!keeps_runs(inputs))
         sum_up_sources(trace->origins.at, &trace->saved->sources);
+    struct str label = tree_string(json_object_get(head, SAVED_LABEL));
     vec_each (origin, &trace->origins) {
         origin->saved.report = str_copy(str_of(trace->path));
+        origin->saved.label = label.len > 0 ? str_copy(label) : NULL;
         origin->saved.keys = keys_implied(inputs->keys) | BIT(KEY_FILE);
         origin->saved.stale_keys = inputs->keys & keys_changed_since(inputs);
         origin->saved.is_filtered = lacks_host_time(inputs, options);

@@ -83,6 +83,13 @@ const char *origin_fact(const struct origin *origin, const char *name) {
     return NULL;
 }
 
+const char *origins_label(const struct origin *origins, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!origins[i].saved.label || strcmp(origins[i].saved.label, origins->saved.label) != 0)
+            return NULL;
+    return count > 0 ? origins->saved.label : NULL;
+}
+
 struct origin origin_copy(const struct origin *origin) {
     struct origin copy = {.path = str_copy(str_of(origin->path)),
                           .format = str_copy(str_of(origin->format)),
@@ -96,6 +103,7 @@ struct origin origin_copy(const struct origin *origin) {
                           .rank = origin->rank,
                           .saved = origin->saved};
     copy.saved.report = copy_unless_null(origin->saved.report);
+    copy.saved.label = copy_unless_null(origin->saved.label);
     vec_append(&copy.window_lengths, origin->window_lengths.at, origin->window_lengths.len);
     vec_append(&copy.run_lengths, origin->run_lengths.at, origin->run_lengths.len);
     vec_append(&copy.untimed_runs, origin->untimed_runs.at, origin->untimed_runs.len);
@@ -120,6 +128,7 @@ void origins_free(origin_list *origins) {
         free(origin->path);
         free(origin->format);
         free(origin->saved.report);
+        free(origin->saved.label);
     }
     vec_free(origins);
 }

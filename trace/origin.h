@@ -33,6 +33,7 @@ struct fact {
  * every difference between releases, so nothing else asks which one saved it. */
 struct saved_origin {
     char *report;         /* its path; NULL if the origin was read itself */
+    char *label;          /* may be NULL */
     bit_set keys;         /* that its rows have, or that follow from those */
     bit_set stale_keys;   /* those of them whose rules have changed since it was saved */
     bit_set scopes;       /* that it would have shown */
@@ -113,6 +114,9 @@ void origin_note_list(struct origin *origin, enum fact_kind kind, const char *na
 PRINTF_LIKE(3) void origin_notice(struct origin *origin, const char *name, const char *format, ...);
 /* The value of its first fact of that name, or NULL. */
 const char *origin_fact(const struct origin *origin, const char *name);
+
+/* The one that they were all saved with; else NULL. */
+const char *origins_label(const struct origin *origins, size_t count);
 
 struct origin origin_copy(const struct origin *origin);
 void origins_free(origin_list *origins);

@@ -13,6 +13,7 @@
 
 /* Of the document. */
 #define SAVED_SCHEMA "schema"
+#define SAVED_LABEL "label"
 #define SAVED_VERSION "version" /* of the program; 1.0 wrote none */
 #define SAVED_BY "by"
 #define SAVED_OPTIONS "options"

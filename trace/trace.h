@@ -76,6 +76,8 @@ struct trace {
     int64_t rounding;         /* a span may seem to start this long before the one before it ends */
     VEC(uint64_t) run_places; /* where each run of a text log starts */
 
+    bool needs_more; /* than a reader takes when it skims */
+
     bool is_table;
     VEC(struct summary) summaries;
     VEC(int64_t) stated_values;

@@ -1,5 +1,6 @@
 /* opstat diff */
 #include "cli/present/charts.h"
+#include "cli/present/gate.h"
 #include "cli/present/inputs.h"
 #include "cli/present/notices.h"
 #include "cli/present/sections.h"
@@ -8,14 +9,15 @@
 #include "cli/work.h"
 #include "stats/analyses/gpu_time.h"
 #include "stats/compare/diff_columns.h"
+#include "stats/compare/metric.h"
 #include "stats/compare/parts.h"
 #include "stats/compare/sides.h"
 
 #define DIFF_SCHEMA "opstat-diff/1"
 
-static struct comparison_rules rules_of(const struct choices *choices) {
-    bool by_total = strcmp(chosen_text(choices, OPT_METRIC, "self"), "total") == 0;
-    return (struct comparison_rules){.metric = by_total ? MEASURE_TOTAL : MEASURE_SELF,
+static struct comparison_rules rules_of(const struct settings *s) {
+    const struct choices *choices = &s->choices;
+    return (struct comparison_rules){.metric = s->metric->which,
                                      .alpha = chosen_real(choices, OPT_ALPHA, 0.01),
                                      .bound_alpha = chosen_real(choices, OPT_ALPHA, 0.05),
                                      .threshold = chosen_real(choices, OPT_THRESHOLD, 5),
@@ -31,7 +33,7 @@ static void present_sides(struct document *document, const struct settings *s,
         json_object_set_new(json_array_get(inputs, i), "side",
                             json_string(i < base ? "base" : "new"));
     json_object_set_new(document->head, "sample",
-                        json_string(diff->repeats.are_enough ? "file" : "run"));
+                        json_string(diff->goes_by_repeats ? "file" : "run"));
     present_wall_time(document, diff);
     present_inputs(document, "base: ", origins->at, base, true);
     present_inputs(document, "new:  ", origins->at + base, origins->len - base, true);
@@ -51,17 +53,26 @@ static void write_diff(struct work *work, struct diff *diff) {
     struct document document = {.size_limit = COMMENT_LIMIT};
     present_sides(&document, s, diff);
     present_layout(&document, report);
-    const char *summary = document_printf(&document, "median %s time per run, ~ for noise",
-                                          chosen_text(&s->choices, OPT_METRIC, "self"));
+    if (diff->has_gap)
+        present_gap(&document, report, s->metric,
+                    &(struct figures){&diff->gap_sums, .shows_estimate = s->view.for_people,
+                                      .comparison = &diff->of_gap},
+                    diff->of_gap.verdict != VERDICT_SAME);
+    const char *summary = document_printf(&document,
+                                          diff->goes_by_repeats ? "%s of the best runs, ~ for noise"
+                                                                : "median %s per run, ~ for noise",
+                                          metric_title(&document, s->metric));
     vec_each (part, &report->scopes) {
         part->table.usual_time = (double)sums_value(&part->sums, MEASURE_SELF) / diff->tally.runs;
-        if (diff->repeats.are_enough)
+        if (diff->goes_by_repeats)
             spare_people_p(&part->table, report);
         present_scope(&document, report, part, summary);
     }
     present_charts(&document, s, report, diff);
-    present_notes(&document, s, report);
     present_verdicts(&document, s, diff);
+    present_notes(&document, s, report);
+    if (chosen(&s->choices, OPT_GATE))
+        present_gate(&document, &s->choices, diff);
     work->gate_failed = document.outcome.reasons.len > 0;
     collect_warnings(&work->warnings, report);
     work_write(work, &document);
@@ -113,9 +124,9 @@ static void compare(struct work *work, struct tally sides[static SIDE_COUNT]) {
     if (!join_parts(work, sides) ||
         !check_sides(sides, &s->query, chosen(&s->choices, OPT_GATE), &work->warnings, work->err))
         return;
-    struct comparison_rules rules = rules_of(&s->choices);
+    struct comparison_rules rules = rules_of(s);
     struct diff diff = {0};
-    if (diff_build(&diff, sides, &s->query, &s->view, &rules, work->err)) {
+    if (diff_build(&diff, sides, &s->query, &s->view, s->metric, &rules, work->err)) {
         warn_of_samples(&work->warnings, &diff);
         write_diff(work, &diff);
     }
@@ -129,8 +140,7 @@ static bool run_diff(struct work *work) {
                          "diff takes two inputs, BASE and NEW, and was given %zu; "
                          "put the files of a side in a directory",
                          s->choices.inputs.len);
-    view_prepare_query(&s->view, &s->query,
-                       BIT(MEASURE_CALLS) | BIT(MEASURE_SELF) | BIT(rules_of(&s->choices).metric));
+    metric_prepare_query(s->metric, &s->view, &s->query);
     charts_prepare_query(s->format, &s->query, KEY_STACK);
     gpu_add(&s->query, false, false); /* for the lengths of the runs */
     s->query.request.compiled = true;
@@ -151,9 +161,10 @@ const struct command diff_command = {
                 "  opstat diff base.json trace.json --format markdown\n",
     .run = run_diff,
     .option_groups = BIT(OPTIONS_GROUPING) | BIT(OPTIONS_ROWS) | BIT(OPTIONS_SHARES) |
-                     SELECTING_OPTIONS | BIT(OPTIONS_COMPARING) | WRITING_OPTIONS,
+                     SELECTING_OPTIONS | BIT(OPTIONS_METRIC) | BIT(OPTIONS_COMPARING) |
+                     WRITING_OPTIONS,
     .own_help = (const struct own_help[]){{"sort", "largest first (change), or a key"}, {0}},
     .default_by = "op",
     .columns = &diff_columns,
-    .keeps_inputs_apart = true,
+    .input_use = INPUTS_APART,
 };

@@ -8,4 +8,5 @@ sources += files(
   'registry.c',
   'report.c',
   'tree.c',
+  'trend.c',
 )

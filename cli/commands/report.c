@@ -154,7 +154,8 @@ const struct command report_command = {
                 "  opstat ranks/ --scope device --by rank,kind -w 1 -o report.html\n",
     .run = run_report,
     .option_groups = BIT(OPTIONS_GROUPING) | BIT(OPTIONS_ROWS) | BIT(OPTIONS_SHARES) |
-                     SELECTING_OPTIONS | BIT(OPTIONS_PER_RUN) | WRITING_OPTIONS,
+                     SELECTING_OPTIONS | BIT(OPTIONS_PER_RUN) | BIT(OPTIONS_LABEL) |
+                     WRITING_OPTIONS,
     .default_by = "op",
     .columns = &report_columns,
     .has_stacks = true,

@@ -7,6 +7,7 @@
 #include "cli/options/selection.h"
 #include "cli/saving/compressor.h"
 #include "inputs/threads.h"
+#include "stats/report/columns.h"
 
 struct read_tuning usual_tuning(void) {
     return (struct read_tuning){.threads = usual_threads()};
@@ -157,6 +158,7 @@ bool settings_parse(struct settings *s, int argc, char **argv, struct error *err
     if (!resolve_selection(&s->query, choices, err))
         return false;
     resolve_per_run(s);
+    s->metric = column_find(&report_columns, str_of(chosen_text(choices, OPT_METRIC, "self")));
     return resolve_output(s, err) && resolve_view(s, err);
 }
 

@@ -13,6 +13,7 @@ struct settings {
     struct read_options reading;
     struct query query;
     struct view view;
+    const struct column *metric;        /* of a report, for a command that compares */
     const struct run_combiner *per_run; /* NULL to add runs up */
 
     const char *output; /* NULL for standard output */

@@ -5,6 +5,7 @@
 #include "base/regex.h"
 #include "formats/format.h"
 #include "parser/registry.h"
+#include "stats/report/columns.h"
 #include "trace/keys.h"
 
 bool parse_unit(const char *name, enum scale *out, struct error *err) {
@@ -166,6 +167,25 @@ SUGGESTER(suggest_columns) {
     add_names(out, column_names(use->command->columns));
 }
 
+static void suggest_metrics(struct buf *out, MAYBE_UNUSED const struct value_use *use) {
+    for (const struct column *column = report_columns.all; column->get; column++)
+        if (column_adds_up(column))
+            buf_printf(out, "%s ", column->heading.name);
+}
+
+static bool read_metric(const char *text, const struct value_use *use,
+                        MAYBE_UNUSED union value *out, struct error *err) {
+    const struct column *column = column_find(&report_columns, str_of(text));
+    if (column && column_adds_up(column))
+        return true;
+    struct buf names = {0};
+    suggest_metrics(&names, use);
+    error_set(err, "'%s' is no column that adds up; those are %.*s", text, (int)names.len - 1,
+              names.at);
+    vec_free(&names);
+    return false;
+}
+
 SUGGESTER(suggest_scopes) {
     add_names(out, NAMES_IN_ARRAY(scope_names, ARRAY_LEN(scope_names)));
 }
@@ -194,6 +214,8 @@ const struct value_type amount_value = {read_amount, .is_number = true};
 const struct value_type probability_value = {read_probability, .is_number = true};
 const struct value_type time_value = {read_time};
 const struct value_type unit_value = {read_unit, suggest_words};
+const struct value_type text_value = {NULL};
+const struct value_type metric_value = {read_metric, suggest_metrics};
 const struct value_type word_value = {read_word, suggest_words};
 const struct value_type keys_value = {read_keys, suggest_keys};
 const struct value_type columns_value = {read_columns, suggest_columns};

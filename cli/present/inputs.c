@@ -17,7 +17,10 @@ void present_inputs(struct document *document, const char *prefix, const struct 
         counts_runs |= origins[i].runs > 0;
     }
     struct buf text = {0};
-    buf_printf(&text, "%s%s", prefix, origins[0].path);
+    buf_puts(&text, prefix);
+    if (origins_label(origins, count))
+        buf_printf(&text, "%s, from ", origins->saved.label);
+    buf_puts(&text, origins[0].path);
     if (count > 1 && processes < count) {
         buf_puts(&text, " and ");
         add_counted(&text, count - 1, processes > 0 ? "more recording" : "more file");
@@ -41,6 +44,10 @@ json_t *present_head(struct document *document, const char *schema, const struct
                      const origin_list *origins) {
     const struct query *query = &settings->query;
     json_t *head = json_pack("{ss ss}", SAVED_SCHEMA, schema, SAVED_VERSION, OPSTAT_VERSION);
+    const char *label =
+        chosen_text(&settings->choices, OPT_LABEL, origins_label(origins->at, origins->len));
+    if (label && command_takes(settings->choices.command, OPT_LABEL))
+        json_object_set_new(head, SAVED_LABEL, tree_text(str_of(label)));
     json_t *inputs = json_array();
     if (command_takes(settings->choices.command, OPT_SORT)) /* its rows go by keys */
         vec_each (key, &query->by)

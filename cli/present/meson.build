@@ -3,10 +3,12 @@ sources += files(
   'caveats.c',
   'charts.c',
   'devices.c',
+  'gate.c',
   'inputs.c',
   'notices.c',
   'sections.c',
   'shortfalls.c',
+  'trend_columns.c',
   'verdicts.c',
 )
 

@@ -147,7 +147,8 @@ static void end_note(struct document *document, struct buf *text) {
 void present_notes(struct document *document, const struct settings *settings,
                    const struct report *report) {
     struct buf text = {0};
-    add_time_in_no_op(&text, report);
+    if (!command_takes(settings->choices.command, OPT_METRIC)) /* else it has a row */
+        add_time_in_no_op(&text, report);
     end_note(document, &text);
     if (set_has(report->shown_scopes, SCOPE_DEVICE) && report->scopes.len > 0)
         note_host_outside_devices(document, &document->notes, report->tally);

@@ -1,9 +1,8 @@
 #include "cli/present/verdicts.h"
 
 #include <inttypes.h>
+#include <math.h>
 
-#include "formats/json.h"
-#include "formats/labels.h"
 #include "formats/numbers.h"
 #include "stats/report/run_series.h"
 
@@ -51,72 +50,6 @@ void present_wall_time(struct document *document, const struct diff *diff) {
     vec_free(&text);
 }
 
-/* The gate */
-
-static struct label label_of(struct document *document, const struct diff *diff, uint32_t group,
-                             size_t position) {
-    return tally_label(&diff->tally, diff->report.query->by.at[position],
-                       tally_keys(&diff->tally, group)[position], &document->arena);
-}
-
-static void add_failure(struct document *document, struct buf *text, const struct diff *diff,
-                        const struct gate_failure *failure) {
-    const struct comparison *c = failure->comparison;
-    buf_printf(text, "%s, ", scope_names[failure->scope]);
-    if (c->has_bounds)
-        buf_printf(text, "%.1f%% to %.1f%% slower: ", c->bounds[BOUND_LOW], c->bounds[BOUND_HIGH]);
-    else if (c->time[SIDE_BASE] > 0)
-        buf_printf(text, "%.1f%% slower: ", comparison_change(c) * 100 / c->time[SIDE_BASE]);
-    else
-        buf_printf(text, "%s: ", verdict_words[c->verdict].name);
-    if (failure->group == 0) {
-        buf_puts(text, "the sum of all rows");
-        return;
-    }
-    for (size_t i = 0; i < diff->report.query->by.len; i++) {
-        struct label label = label_of(document, diff, failure->group, i);
-        buf_puts(text, i > 0 ? " / " : "");
-        add_label(text, &label);
-    }
-}
-
-/* A row as in its table, with all the usual columns. The table's sum has no keys. */
-static json_t *failure_to_json(struct document *document, const struct diff *diff,
-                               const struct gate_failure *failure) {
-    json_t *object =
-        json_pack("{ss sb}", "scope", scope_names[failure->scope], "is_sum", failure->group == 0);
-    for (size_t i = 0; failure->group != 0 && i < diff->report.blank.keys.len; i++) {
-        struct label label = label_of(document, diff, failure->group, i);
-        set_key_field(object, &diff->report.blank.keys.at[i], &label);
-    }
-    struct figures figures = {failure->sums, .comparison = failure->comparison};
-    for (const struct column *column = diff->report.view->column_set->all; column->get; column++)
-        if (column->showing != SHOW_ON_REQUEST)
-            set_cell_field(object, &column->heading, column->get(&figures, column->which));
-    return object;
-}
-
-static void present_gate(struct document *document, const struct diff *diff, double min_percent) {
-    gate_failure_list failures = diff_gate_failures(diff, min_percent);
-    bool passed = failures.len == 0;
-    struct outcome *outcome = &document->outcome;
-    outcome->sentence = passed ? "The gate passed." : "The gate failed:";
-    outcome->tone = passed ? TONE_GOOD : TONE_BAD;
-    struct buf text = {0};
-    json_t *rows = json_array();
-    vec_each (failure, &failures) {
-        add_failure(document, &text, diff, failure);
-        vec_push(&outcome->reasons, document_keep(document, &text));
-        json_array_append_new(rows, failure_to_json(document, diff, failure));
-    }
-    document->tail = json_pack("{s {sb so so}}", "gate", "passed", passed, "failures",
-                               texts_to_json(&outcome->reasons), "failed_rows", rows);
-    vec_free(&text);
-    vec_free(&failures);
-}
-
-/* The words around the tables */
-
 /* "Of 12 rows, 2 slower, 1 added." */
 static void add_lead(struct buf *text, const struct diff *diff) {
     size_t counts[VERDICT_COUNT] = {0}, rows = 0;
@@ -132,64 +65,55 @@ static void add_lead(struct buf *text, const struct diff *diff) {
             buf_printf(text, ", %zu %s %s", counts[verdict], counts[verdict] == 1 ? "is" : "are",
                        verdict_words[verdict].name);
     buf_puts(text, counts[VERDICT_SAME] == rows ? ", none changed beyond noise." : ".");
-}
-
-static const struct comparison *largest_row(const struct diff *diff, enum scope scope) {
-    const struct comparison *largest = NULL;
-    for (uint32_t group = 1; group <= tally_group_count(&diff->tally); group++) {
-        const struct comparison *c = &diff->of_groups[group];
-        if (tally_scope(&diff->tally, group) != scope || !c->has_bounds)
-            continue;
-        if (!largest || c->time[SIDE_BASE] > largest->time[SIDE_BASE])
-            largest = c;
-    }
-    return largest;
+    if (diff->has_gap && diff->of_gap.verdict != VERDICT_SAME)
+        buf_printf(text, " The time between ops is %s.", verdict_words[diff->of_gap.verdict].name);
 }
 
 /* Few files cannot give much: they fall apart entirely in one of (m + n choose m) orders. */
 static double confidence_of_bounds(const struct diff *diff) {
     double orders = 1;
-    for (uint32_t i = 1; i <= diff->repeats.count[SIDE_BASE]; i++)
-        orders = orders * (diff->repeats.count[SIDE_NEW] + i) / i;
+    for (uint32_t i = 1; i <= repeats_in(&diff->repeats, SIDE_BASE); i++)
+        orders = orders * (repeats_in(&diff->repeats, SIDE_NEW) + i) / i;
     return 100 - 100 * MAX(diff->comparer.rules.bound_alpha, 1 / orders);
 }
 
+/* The rows' estimates leave out how fast the machine was, and the sum's does not. */
+static void add_rest_of_change(struct buf *text, const struct diff *diff, enum scope scope) {
+    const struct comparison *sum = &diff->of_scopes[scope];
+    double rest = sum->shift;
+    for (uint32_t group = 1; group <= tally_group_count(&diff->tally); group++)
+        if (tally_scope(&diff->tally, group) == scope)
+            rest -= comparison_shown_change(&diff->of_groups[group]);
+    bool rows_add_up =
+        !query_groups_by(diff->report.query, KEY_RANK); /* a job's sum is its ranks' mean */
+    if (!rows_add_up || diff->metric->heading.quantity != AS_TIME ||
+        fabs(rest) <= sum->typical / 1000)
+        return;
+    buf_printf(text, "The rows leave %c", rest > 0 ? '+' : '-');
+    add_duration(text, fabs(rest));
+    buf_printf(text, " of the %s's change, which hit them all alike, as the machine's speed does.",
+               scope_names[scope]);
+}
+
+static bool counts_nested_again(const struct diff *diff) {
+    enum measure metric = diff->comparer.rules.metric;
+    return metric == MEASURE_TOTAL || metric == MEASURE_OUTER || metric == MEASURE_GPU;
+}
+
 static void note_repeats(struct document *document, const struct diff *diff) {
-    const struct repeats *repeats = &diff->repeats;
     vec_push(
         &document->notes,
         document_printf(document,
-                        "The verdicts rest on the best runs of %" PRIu32 " against %" PRIu32
-                        " recordings, made %s.",
-                        repeats->count[SIDE_BASE], repeats->count[SIDE_NEW],
-                        diff->comparer.rules.is_apart ? "apart" : "in turns (else give --apart)"));
-    vec_push(
-        &document->notes,
-        document_printf(document,
-                        "Best%% compares the best run of each side. Low%% and High%% bound the "
-                        "change, each with %.4g%% confidence.",
+                        "From %" PRIu32 " against %" PRIu32
+                        " recordings, made %s; Low%% and High%% each hold with %.4g%% confidence.",
+                        repeats_in(&diff->repeats, SIDE_BASE), repeats_in(&diff->repeats, SIDE_NEW),
+                        diff->comparer.rules.is_apart ? "apart" : "in turns (else give --apart)",
                         confidence_of_bounds(diff)));
-    vec_push(&document->notes,
-             "A row's bounds leave out how fast the machine was in each recording.");
-    vec_each (part, &diff->report.scopes) {
-        const struct comparison *sum = &diff->of_scopes[part->scope],
-                                *row = largest_row(diff, part->scope);
-        if (sum->has_bounds && row)
-            vec_push(&document->notes,
-                     document_printf(
-                         document,
-                         "The smallest rise that they could have shown is %.0f%% in the %s's "
-                         "sum, and %.0f%% in its largest row.",
-                         sum->bounds[BOUND_DETECTABLE], scope_names[part->scope],
-                         row->bounds[BOUND_DETECTABLE]));
-    }
 }
 
 /* Each file that is a single run is a sample of its own already. */
 static bool takes_runs_of_one_process(const struct diff *diff) {
-    bool has_repeats =
-        MIN(diff->repeats.count[SIDE_BASE], diff->repeats.count[SIDE_NEW]) >= ENOUGH_REPEATS;
-    return !has_repeats || diff->repeats.has_several_runs;
+    return diff->repeats.fewest < ENOUGH_REPEATS || diff->repeats.has_several_runs;
 }
 
 static void add_method(struct buf *text, const struct settings *s, const struct diff *diff) {
@@ -202,7 +126,7 @@ static void add_method(struct buf *text, const struct settings *s, const struct 
     }
     buf_printf(text, "Filters:%s. A change counts from %g%%",
                filters.len > 0 ? buf_cstr(&filters) : " none", rules->threshold);
-    if (!diff->repeats.are_enough)
+    if (!diff->goes_by_repeats)
         buf_printf(text, " and if p is below %g", rules->alpha);
     if (chosen(&s->choices, OPT_GATE))
         buf_printf(text, ", and the gate ignores rows under %g%% of their table",
@@ -213,9 +137,16 @@ static void add_method(struct buf *text, const struct settings *s, const struct 
 
 void present_verdicts(struct document *document, const struct settings *settings,
                       const struct diff *diff) {
-    if (chosen(&settings->choices, OPT_GATE))
-        present_gate(document, diff, chosen_real(&settings->choices, OPT_GATE_MIN_PERCENT, 1));
-    if (diff->repeats.are_enough)
+    struct buf text = {0};
+    for (size_t i = 0; diff->goes_by_repeats && i < diff->report.scopes.len; i++) {
+        add_rest_of_change(&text, diff, diff->report.scopes.at[i].scope);
+        if (text.len > 0)
+            vec_push(&document->notes, document_keep(document, &text));
+    }
+    if (counts_nested_again(diff))
+        vec_push(&document->notes,
+                 "(all) adds up the rows, and so counts what is nested in several of them again.");
+    if (diff->goes_by_repeats)
         note_repeats(document, diff);
     else if (takes_runs_of_one_process(diff))
         vec_push(&document->notes,
@@ -224,7 +155,6 @@ void present_verdicts(struct document *document, const struct settings *settings
                      "Two processes of one program often differ by more than %g%%. To be sure, "
                      "record three or more files a side, in turns, and compare their directories.",
                      diff->comparer.rules.threshold));
-    struct buf text = {0};
     add_lead(&text, diff);
     document->lead = document_keep(document, &text);
     if (settings->format->is_passed_on) {

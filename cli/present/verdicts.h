@@ -7,6 +7,6 @@
 /* Adds a heading, if both sides know how long their runs took. */
 void present_wall_time(struct document *document, const struct diff *diff);
 
-/* Sets the lead and the gate's outcome, and adds the notes on what the verdicts rest on. */
+/* Sets the lead and adds the notes on what the verdicts rest on. */
 void present_verdicts(struct document *document, const struct settings *settings,
                       const struct diff *diff);

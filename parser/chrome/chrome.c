@@ -14,12 +14,13 @@ static bool is_wanted(const struct dialect_arg *arg, const struct request *reque
 }
 
 static void plan_dialect(struct scan_plan *plan, const struct request *request,
-                         const struct dialect *dialect) {
+                         const struct dialect *dialect, bool skims) {
+    bit_set own_numbers = dialect->own_numbers & ~(skims ? dialect->rare_numbers : 0);
     for (const struct dialect_arg *arg = dialect->args; arg && arg->name; arg++)
         if (is_wanted(arg, request))
             plan_arg(plan, arg->name, ARG_TEXT);
     for (const struct number_arg *arg = dialect->numbers; arg && arg->name; arg++)
-        if (set_has(request->numbers | dialect->own_numbers, arg->number))
+        if (set_has(request->numbers | own_numbers, arg->number))
             plan_number(plan, arg);
     for (const char *const *mark = dialect->marks; mark && *mark; mark++)
         plan_arg(plan, *mark, ARG_MARK);
@@ -44,7 +45,7 @@ static const struct dialect *plan_scan(struct scan_plan *plan, const struct requ
         bool chosen = str_is(str_of(options->format), dialect->name);
         if (options->format && !chosen)
             continue;
-        plan_dialect(plan, request, dialect);
+        plan_dialect(plan, request, dialect, options->skims);
         bool shown = !known && dialect->prepare && dialect->prepare(head, chosen, request, plan);
         if (shown || chosen)
             known = dialect;

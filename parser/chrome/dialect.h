@@ -36,7 +36,9 @@ struct dialect {
     const struct dialect_arg *args;   /* ends with a zeroed one */
     const struct number_arg *numbers; /* likewise; each is read if its number is wanted */
     bit_set own_numbers;              /* that are always wanted, since `finish` looks at them */
-    const char *const *marks;         /* args for event_has_arg() alone; ends with NULL */
+    bit_set
+        rare_numbers; /* those of them that it seldom needs, and so are left out when skimming */
+    const char *const *marks; /* args for event_has_arg() alone; ends with NULL */
 
     /* Any one of these signs is enough. */
     const char *const *header_keys; /* ends with NULL */

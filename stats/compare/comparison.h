@@ -34,13 +34,27 @@ enum bound { BOUND_BEST, BOUND_LOW, BOUND_HIGH, BOUND_DETECTABLE, BOUND_COUNT };
 struct comparison {
     double time[SIDE_COUNT], calls[SIDE_COUNT]; /* medians */
     double p;
-    double bounds[BOUND_COUNT];
-    bool has_bounds;
     enum verdict verdict;
+
+    /* From repeats. */
+    bool has_estimate, has_bounds;
+    double typical, shift; /* the base, and a change that lies within the bounds */
+    double bounds[BOUND_COUNT];
 };
 
 static inline double comparison_change(const struct comparison *c) {
     return c->time[SIDE_NEW] - c->time[SIDE_BASE];
+}
+
+/* What people are shown: the estimate, if there is one. */
+static inline double comparison_shown(const struct comparison *c, enum side side) {
+    if (!c->has_estimate)
+        return c->time[side];
+    return side == SIDE_BASE ? c->typical : c->typical + c->shift;
+}
+
+static inline double comparison_shown_change(const struct comparison *c) {
+    return c->has_estimate ? c->shift : comparison_change(c);
 }
 
 struct comparer {
@@ -52,3 +66,7 @@ struct comparer {
 /* Takes each run of the row's `files` for a sample. */
 struct comparison compare_runs(struct comparer *comparer, struct sums *sums,
                                const struct file_set *files);
+
+/* Whether the row would be slower if its new runs were those of the base, each `percent` longer. */
+bool runs_would_show(struct comparer *comparer, struct sums *sums, const struct file_set *files,
+                     double percent);

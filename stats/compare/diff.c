@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#include "stats/compare/metric.h"
+#include "stats/report/run_series.h"
+
 static void note_runs(struct diff *diff, const uint32_t *runs) {
     uint32_t fewer = MIN(runs[SIDE_BASE], runs[SIDE_NEW]);
     if (fewer > 0 && fewer < MIN(diff->fewest_runs[SIDE_BASE], diff->fewest_runs[SIDE_NEW]))
@@ -14,7 +17,7 @@ static struct comparison compare(struct diff *diff, const struct row_identity *r
         row_runs_files(&diff->comparer.row_runs, row->keys, row->key_count);
     note_runs(diff, files->runs);
     struct comparison comparison = compare_runs(&diff->comparer, sums, files);
-    if (!diff->repeats.are_enough)
+    if (!diff->goes_by_repeats)
         return comparison;
     const struct repeat_rule *rule = &diff->repeat_rules[row->scope];
     if (row->key_count == 0)
@@ -36,6 +39,7 @@ static void complete(void *context, const struct row_identity *row, struct figur
         *own = compare(diff, row, figures->sums);
         figures->comparison = own;
     }
+    figures->shows_estimate = diff->report.view->for_people;
     figures->weight =
         fmax(figures->comparison->time[SIDE_BASE], figures->comparison->time[SIDE_NEW]);
 }
@@ -53,25 +57,17 @@ static void join_sides(struct diff *diff, struct tally *sides, const struct quer
     }
 }
 
-static bool has_times(const struct diff *diff, bit_set scopes, struct error *err) {
-    const struct tally *tally = &diff->tally;
-    enum measure metric = diff->comparer.rules.metric;
-    for (uint32_t group = 1; group <= tally_group_count(tally); group++)
-        if (set_has(scopes, tally_scope(tally, group)) &&
-            set_has(tally_sums(tally, group)->incomplete, metric))
-            return error_set(
-                err, "a saved report lacks the time to compare; save it with the usual columns");
-    return true;
-}
-
 static void compare_groups(struct diff *diff, const struct query *query) {
     const struct tally *tally = &diff->tally;
     row_runs_init(&diff->comparer.row_runs, tally, query, diff->base_origins);
-    repeats_find(&diff->repeats, &tally->origins, diff->base_origins);
-    diff->repeats.are_enough &= !query_groups_by(query, KEY_FILE); /* then no row is repeated */
+    repeats_find(&diff->repeats, &tally->origins,
+                 (size_t[]){diff->base_origins, tally->origins.len}, SIDE_COUNT);
+    diff->goes_by_repeats = diff->repeats.fewest >= ENOUGH_REPEATS &&
+                            diff->repeats.has_several_runs &&
+                            !query_groups_by(query, KEY_FILE); /* then no row is repeated */
     bit_set scopes = report_scopes(query, tally);
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
-        if (diff->repeats.are_enough && set_has(scopes, scope))
+        if (diff->goes_by_repeats && set_has(scopes | BIT(SCOPE_HOST), scope))
             repeat_rule_init(&diff->repeat_rules[scope], &diff->repeats, &diff->comparer, scope,
                              query->by.len);
 
@@ -84,22 +80,36 @@ static void compare_groups(struct diff *diff, const struct query *query) {
     }
 }
 
+static void compare_gap(struct diff *diff) {
+    diff->has_gap = gap_as_row(&diff->gap_sums, &diff->tally, diff->comparer.rules.metric);
+    if (!diff->has_gap)
+        return;
+    diff->of_gap = compare_runs(&diff->comparer, &diff->gap_sums,
+                                row_runs_files(&diff->comparer.row_runs, NULL, 0));
+    if (diff->goes_by_repeats)
+        repeat_rule_judge_gap(&diff->repeat_rules[SCOPE_HOST], &diff->gap_sums, &diff->of_gap);
+}
+
 bool diff_build(struct diff *diff, struct tally sides[static SIDE_COUNT], const struct query *query,
-                const struct view *view, const struct comparison_rules *rules, struct error *err) {
+                const struct view *view, const struct column *metric,
+                const struct comparison_rules *rules, struct error *err) {
+    diff->metric = metric;
     diff->comparer.rules = *rules;
     join_sides(diff, sides, query);
-    if (!report_add_up(&diff->report, &diff->tally, query, err) ||
-        !has_times(diff, diff->report.shown_scopes, err))
+    if (!metric_add_up(&diff->report, metric, &diff->tally, query, err))
         return false;
     compare_groups(diff, query);
+    compare_gap(diff);
     report_make_tables(&diff->report, view,
                        &(struct figure_maker){diff, complete, .has_sum_row = true});
+    metric_set_headings(metric, &diff->report);
     return true;
 }
 
 void diff_free(struct diff *diff) {
     report_free(&diff->report);
     free(diff->of_groups);
+    sums_free(&diff->gap_sums);
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
         repeat_rule_free(&diff->repeat_rules[scope]);
         vec_free(&diff->base_trees[scope].nodes);
@@ -108,35 +118,4 @@ void diff_free(struct diff *diff) {
     row_runs_free(&diff->comparer.row_runs);
     mann_whitney_free(&diff->comparer.mann_whitney);
     tally_free(&diff->tally);
-}
-
-static int in_order_of_telling(const void *left, const void *right) {
-    const struct gate_failure *a = left, *b = right;
-    if (a->scope != b->scope)
-        return ORDER(a->scope, b->scope);
-    if (a->group == 0 || b->group == 0)
-        return ORDER(a->group, b->group);
-    int order = ORDER(comparison_change(b->comparison), comparison_change(a->comparison));
-    return order != 0 ? order : ORDER(a->group, b->group);
-}
-
-gate_failure_list diff_gate_failures(const struct diff *diff, double min_percent) {
-    gate_failure_list failures = {0};
-    vec_each (part, &diff->report.scopes) {
-        const struct comparison *sum = &diff->of_scopes[part->scope];
-        if (sum->verdict == VERDICT_SLOWER)
-            vec_push(&failures, (struct gate_failure){part->scope, 0, &part->sums, sum});
-    }
-    for (uint32_t group = 1; group <= tally_group_count(&diff->tally); group++) {
-        enum scope scope = tally_scope(&diff->tally, group);
-        const struct comparison *c = &diff->of_groups[group];
-        bool is_worse = c->verdict == VERDICT_SLOWER || c->verdict == VERDICT_ADDED;
-        bool matters =
-            c->time[SIDE_NEW] * 100 >= min_percent * diff->of_scopes[scope].time[SIDE_NEW];
-        if (is_worse && matters)
-            vec_push(&failures,
-                     (struct gate_failure){scope, group, tally_sums(&diff->tally, group), c});
-    }
-    vec_sort(&failures, in_order_of_telling);
-    return failures;
 }

@@ -3,16 +3,29 @@
 #include "stats/compare/comparison.h"
 
 static struct cell time_of(const struct figures *f, unsigned side) {
-    return real_cell(f->comparison->time[side]);
+    return real_cell(f->shows_estimate ? comparison_shown(f->comparison, side)
+                                       : f->comparison->time[side]);
+}
+
+enum estimate_part { TYPICAL, SHIFT, SHIFT_PERCENT };
+
+static struct cell estimate(const struct figures *f, unsigned part) {
+    const struct comparison *c = f->comparison;
+    if (!c->has_estimate)
+        return NULL_CELL;
+    if (part == SHIFT_PERCENT)
+        return c->typical > 0 ? real_cell(c->shift * 100 / c->typical) : NULL_CELL;
+    return real_cell(part == TYPICAL ? c->typical : c->shift);
 }
 
 static struct cell change(const struct figures *f, MAYBE_UNUSED unsigned which) {
-    return real_cell(comparison_change(f->comparison));
+    return real_cell(f->shows_estimate ? comparison_shown_change(f->comparison)
+                                       : comparison_change(f->comparison));
 }
 
-static struct cell change_percent(const struct figures *f, MAYBE_UNUSED unsigned which) {
-    double base = f->comparison->time[SIDE_BASE];
-    return base > 0 ? real_cell(comparison_change(f->comparison) * 100 / base) : NULL_CELL;
+static struct cell change_percent(const struct figures *f, unsigned which) {
+    double base = time_of(f, SIDE_BASE).real;
+    return base > 0 ? real_cell(change(f, which).real * 100 / base) : NULL_CELL;
 }
 
 static struct cell calls_of(const struct figures *f, unsigned side) {
@@ -34,8 +47,8 @@ static struct cell verdict(const struct figures *f, MAYBE_UNUSED unsigned which)
 
 /* clang-format off */
 static const struct column columns[] = {
-    {{"base", "Base", "the median time per run in BASE", AS_TIME}, time_of, SIDE_BASE},
-    {{"new", "New", "the median time per run in NEW", AS_TIME}, time_of, SIDE_NEW},
+    {{"base", "Base", "the time per run in BASE", AS_TIME}, time_of, SIDE_BASE},
+    {{"new", "New", "the time per run in NEW", AS_TIME}, time_of, SIDE_NEW},
     {{"change", "Change", "new - base", AS_TIME_CHANGE, .gives_way = 3}, change},
     {{"change_percent", "Change%", "change / base", AS_PERCENT_CHANGE}, change_percent},
     {{"base_count", "Base calls", "the median calls per run in BASE", AS_COUNT, .gives_way = 1},
@@ -44,7 +57,10 @@ static const struct column columns[] = {
      calls_of, SIDE_NEW, .text_position = 1, .twin = "base_count"},
     {{"p", "p", "how likely such a difference is by chance", AS_PROBABILITY, .gives_way = 2}, probability},
     {{"best_percent", "Best%", "with repeats: the change from the best file to the best", AS_PERCENT_CHANGE, .gives_way = 4},
-     bound, BOUND_BEST, SHOW_UNLESS_FIXED},
+     bound, BOUND_BEST, SHOW_IN_JSON},
+    {{"typical", "Typical", "with repeats: the usual best time in BASE", AS_TIME}, estimate, TYPICAL, SHOW_IN_JSON},
+    {{"shift", "Shift", "with repeats: the likeliest change of that", AS_TIME_CHANGE}, estimate, SHIFT, SHOW_IN_JSON},
+    {{"shift_percent", "Shift%", "shift / typical", AS_PERCENT_CHANGE}, estimate, SHIFT_PERCENT, SHOW_IN_JSON},
     {{"low_percent", "Low%", "with repeats: the least that the change can well be", AS_PERCENT_CHANGE},
      bound, BOUND_LOW, SHOW_UNLESS_FIXED},
     {{"high_percent", "High%", "with repeats: the most", AS_PERCENT_CHANGE},

@@ -8,130 +8,34 @@ struct shares {
 };
 static const struct shares margins_in_turns = {0.005, 0.05}, margins_apart = {0.02, 0.30};
 static const struct shares worth_a_doubt = {0.02, 0.10};
-static const double large_row = 0.01;
-
-enum {
-    FEWEST_ANCHORS = 5, /* large rows, for their median to tell the drift */
-    CLEAR_RANGES = 10,  /* sides that lie this many of their own ranges apart need no margin */
-};
-
-typedef VEC(double) real_list;
-
-static int ascending(const void *a, const void *b) {
-    return ORDER(*(const double *)a, *(const double *)b);
-}
-
-/* Of those that are not NAN; 0 if there are none. */
-static double median_of(const double *values, size_t count) {
-    real_list known = {0};
-    for (size_t i = 0; i < count; i++)
-        if (!isnan(values[i]))
-            vec_push(&known, values[i]);
-    vec_sort(&known, ascending);
-    double median =
-        known.len > 0 ? (known.at[(known.len - 1) / 2] + known.at[known.len / 2]) / 2 : 0;
-    vec_free(&known);
-    return median;
-}
-
-/* What the table as a whole shows */
-
-static void fill_values(const struct repeat_rule *rule, uint32_t group, size_t key_count,
-                        double *values) {
-    const struct row_runs *row_runs = &rule->comparer->row_runs;
-    repeats_values(rule->repeats, tally_sums(row_runs->tally, group), rule->comparer->rules.metric,
-                   row_runs_files(row_runs, tally_keys(row_runs->tally, group), key_count), values);
-}
-
-static bool is_in_every_repeat(const double *values, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (isnan(values[i]) || values[i] == 0)
-            return false;
-    return true;
-}
-
-struct usual_time {
-    uint32_t group;
-    double time; /* its median in the base */
-};
-
-typedef VEC(struct usual_time) usual_times;
-
-/* Adds up the sums, and returns the groups that every repeat has. */
-static usual_times survey(struct repeat_rule *rule, enum scope scope, size_t key_count) {
-    const struct tally *tally = rule->comparer->row_runs.tally;
-    size_t count = repeats_total(rule->repeats), base_count = rule->repeats->count[SIDE_BASE];
-    double *values = mem_alloc(count, sizeof *values);
-    usual_times steady = {0};
-    for (uint32_t group = 1; group <= tally_group_count(tally); group++) {
-        if (tally_scope(tally, group) != scope)
-            continue;
-        fill_values(rule, group, 0, values); /* over all files, so that a job's sum is their mean */
-        for (size_t i = 0; i < count; i++)
-            rule->sums[i] += values[i];
-        fill_values(rule, group, key_count, values);
-        if (is_in_every_repeat(values, count))
-            vec_push(&steady, (struct usual_time){group, median_of(values, base_count)});
-    }
-    rule->total = median_of(rule->sums, base_count);
-    free(values);
-    return steady;
-}
-
-/* A change moves few rows and a slow machine all, so the median ratio of the large rows is the
- * machine's. Returns whether there are enough of them. */
-static bool find_drifts(struct repeat_rule *rule, const usual_times *steady, size_t key_count) {
-    size_t count = repeats_total(rule->repeats), anchors = 0;
-    real_list *ratios = mem_alloc(count, sizeof *ratios);
-    double *values = mem_alloc(count, sizeof *values);
-    vec_each (usual, steady) {
-        if (usual->time < large_row * rule->total)
-            continue;
-        anchors++;
-        fill_values(rule, usual->group, key_count, values);
-        for (size_t i = 0; i < count; i++)
-            vec_push(&ratios[i], values[i] / usual->time);
-    }
-    for (size_t i = 0; i < count; i++) {
-        rule->drifts[i] = anchors >= FEWEST_ANCHORS ? median_of(ratios[i].at, anchors) : 1;
-        vec_free(&ratios[i]);
-    }
-    free(values);
-    free(ratios);
-    return anchors >= FEWEST_ANCHORS;
-}
+enum { CLEAR_RANGES = 10 }; /* sides that lie this many of their own ranges apart need no margin */
 
 /* How many processes, each with luck of its own, a repeat's rows tell apart. */
-static double ranks_apart(const struct repeat_rule *rule, size_t key_count) {
-    const struct row_runs *row_runs = &rule->comparer->row_runs;
-    if (row_runs->rank_position >= key_count)
+static double ranks_apart(const struct repeated_table *table) {
+    if (table->row_runs->rank_position >= table->key_count)
         return 1;
-    return (double)row_runs->base_origins / rule->repeats->count[SIDE_BASE];
+    return (double)table->row_runs->base_origins / table->usual_repeats;
 }
 
 void repeat_rule_init(struct repeat_rule *rule, const struct repeats *repeats,
                       const struct comparer *comparer, enum scope scope, size_t key_count) {
-    *rule = (struct repeat_rule){repeats, comparer,
-                                 .sums = mem_alloc(repeats_total(repeats), sizeof(double)),
-                                 .drifts = mem_alloc(repeats_total(repeats), sizeof(double))};
-    usual_times steady = survey(rule, scope, key_count);
-    bool knows_drifts = find_drifts(rule, &steady, key_count);
-    vec_free(&steady);
+    uint32_t in_base = repeats_in(repeats, SIDE_BASE), in_new = repeats_in(repeats, SIDE_NEW);
+    *rule = (struct repeat_rule){
+        {repeats, &comparer->row_runs, comparer->rules.metric, scope, key_count, in_base},
+        &comparer->rules};
+    rule->drift = drift_of(&rule->table, NULL);
 
     /* The bounds from few files are themselves uncertain. */
-    double widening = 1 + 12 / ((double)repeats->count[SIDE_BASE] * repeats->count[SIDE_NEW]);
+    double widening = 1 + 12 / ((double)in_base * in_new);
     const struct shares *margins = comparer->rules.is_apart ? &margins_apart : &margins_in_turns;
-    rule->sum_margin = margins->sum * widening * rule->total;
-    double row_share = fmin(margins->row * ranks_apart(rule, key_count), margins->sum);
-    rule->row_margin = knows_drifts ? row_share * widening * rule->total : rule->sum_margin;
+    double row_share = fmin(margins->row * ranks_apart(&rule->table), margins->sum);
+    rule->sum_margin = margins->sum * widening;
+    rule->row_margin = rule->drift.is_known ? row_share * widening : rule->sum_margin;
 }
 
 void repeat_rule_free(struct repeat_rule *rule) {
-    free(rule->sums);
-    free(rule->drifts);
+    drift_free(&rule->drift);
 }
-
-/* One row, or the sum */
 
 struct evidence {
     struct series sides[SIDE_COUNT]; /* sorted, and divided by the drifts */
@@ -143,12 +47,12 @@ struct evidence {
 /* `drifts` may be NULL. */
 static void take_values(struct evidence *e, const struct repeats *repeats, const double *values,
                         const double *drifts) {
-    size_t repeat = 0;
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         struct series *series = &e->sides[side];
-        series->values = mem_alloc(repeats->count[side], sizeof *series->values);
+        series->values = mem_alloc(repeats_in(repeats, side), sizeof *series->values);
         e->best[side] = INFINITY;
-        for (size_t end = repeat + repeats->count[side]; repeat < end; repeat++) {
+        for (size_t repeat = repeats->starts.at[side]; repeat < repeats->starts.at[side + 1];
+             repeat++) {
             if (isnan(values[repeat]))
                 continue;
             double divided = values[repeat] / (drifts ? drifts[repeat] : 1);
@@ -186,60 +90,106 @@ static double needed_shift(const struct evidence *e, enum side side, struct shif
     return fmin(beyond_margin, CLEAR_RANGES * range + shift.middle - shift.least);
 }
 
+static enum verdict verdict_on(const struct evidence *e, const struct shift *shifts,
+                               double threshold) {
+    enum side worse = e->best[SIDE_NEW] > e->best[SIDE_BASE] ? SIDE_NEW : SIDE_BASE;
+    if (e->best[worse] <= (1 + threshold / 100) * e->best[other_side(worse)])
+        return VERDICT_SAME;
+    if (shifts[worse].middle > needed_shift(e, worse, shifts[worse]))
+        return worse == SIDE_NEW ? VERDICT_SLOWER : VERDICT_FASTER;
+    return shifts[worse].middle > e->doubt ? VERDICT_UNSURE : VERDICT_SAME;
+}
+
+/* A difference may exceed the median of the base, but no time falls by more than all of it. */
+static double percent_of_typical(const struct comparison *c, double change) {
+    return fmax(change * 100 / c->typical, -100);
+}
+
 static void judge(struct evidence *e, const struct comparison_rules *rules, struct comparison *c) {
     struct series base = e->sides[SIDE_BASE], new = e->sides[SIDE_NEW];
     struct shift shifts[SIDE_COUNT] = {[SIDE_NEW] = shift_of(base, new, rules->bound_alpha),
                                        [SIDE_BASE] = shift_of(new, base, rules->bound_alpha)};
-    enum side worse = e->best[SIDE_NEW] > e->best[SIDE_BASE] ? SIDE_NEW : SIDE_BASE;
-    double best = fmin(e->best[SIDE_BASE], e->best[SIDE_NEW]);
-    bool best_moved = e->best[worse] > (1 + rules->threshold / 100) * best;
-    if (best_moved && shifts[worse].middle > needed_shift(e, worse, shifts[worse]))
-        c->verdict = worse == SIDE_NEW ? VERDICT_SLOWER : VERDICT_FASTER;
-    else if (best_moved && shifts[worse].middle > e->doubt)
-        c->verdict = VERDICT_UNSURE;
-    else
-        c->verdict = VERDICT_SAME;
-
-    double usual = series_median(base);
-    c->has_bounds = e->best[SIDE_BASE] > 0 && usual > 0;
+    c->has_estimate = true;
+    c->typical = series_median(base);
+    c->shift =
+        c->typical >= 0 ? fmax(shifts[SIDE_NEW].middle, 0 - c->typical) : shifts[SIDE_NEW].middle;
+    if (c->verdict == VERDICT_ADDED || c->verdict == VERDICT_REMOVED)
+        return;
+    c->verdict = verdict_on(e, shifts, rules->threshold);
+    c->has_bounds = e->best[SIDE_BASE] > 0 && c->typical > 0;
     if (!c->has_bounds)
         return;
     c->bounds[BOUND_BEST] = (e->best[SIDE_NEW] - e->best[SIDE_BASE]) * 100 / e->best[SIDE_BASE];
-    c->bounds[BOUND_LOW] = shifts[SIDE_NEW].low * 100 / usual;
-    c->bounds[BOUND_HIGH] = (0 - shifts[SIDE_BASE].low) * 100 / usual;
+    c->bounds[BOUND_LOW] = percent_of_typical(c, shifts[SIDE_NEW].low);
+    c->bounds[BOUND_HIGH] = percent_of_typical(c, 0 - shifts[SIDE_BASE].low);
     c->bounds[BOUND_DETECTABLE] =
-        fmax(rules->threshold, needed_shift(e, SIDE_NEW, shifts[SIDE_NEW]) * 100 / usual);
+        fmax(rules->threshold, percent_of_typical(c, needed_shift(e, SIDE_NEW, shifts[SIDE_NEW])));
 }
 
-static void judge_and_free(struct evidence *e, const struct comparison_rules *rules,
-                           struct comparison *c) {
-    bool is_on_both_sides = c->verdict != VERDICT_ADDED && c->verdict != VERDICT_REMOVED;
-    if (is_on_both_sides &&
-        MIN(e->sides[SIDE_BASE].count, e->sides[SIDE_NEW].count) >= ENOUGH_REPEATS)
-        judge(e, rules, c);
+static void evidence_free(struct evidence *e) {
     free(e->sides[SIDE_BASE].values);
     free(e->sides[SIDE_NEW].values);
 }
 
+static void judge_and_free(struct evidence *e, const struct comparison_rules *rules,
+                           struct comparison *c) {
+    if (MIN(e->sides[SIDE_BASE].count, e->sides[SIDE_NEW].count) >= ENOUGH_REPEATS)
+        judge(e, rules, c);
+    evidence_free(e);
+}
+
+static void judge_values(const struct repeat_rule *rule, const double *values, bool is_in_sum,
+                         struct comparison *comparison) {
+    const struct repeats *repeats = rule->table.repeats;
+    double total = rule->drift.total, usual[SIDE_COUNT];
+    struct evidence e = {.doubt = worth_a_doubt.row * total};
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        usual[side] = median_of_known(values + repeats->starts.at[side], repeats_in(repeats, side));
+        e.may_be_clear[side] = usual[side] >= LARGE_ROW * total;
+    }
+    e.margin = rule->row_margin * (is_in_sum ? total : total + usual[SIDE_BASE]);
+    take_values(&e, repeats, values, rule->drift.factors);
+    judge_and_free(&e, rule->rules, comparison);
+}
+
 void repeat_rule_judge_row(const struct repeat_rule *rule, struct sums *sums,
                            const struct file_set *files, struct comparison *comparison) {
-    const struct repeats *repeats = rule->repeats;
-    double *values = mem_alloc(repeats_total(repeats), sizeof *values);
-    repeats_values(repeats, sums, rule->comparer->rules.metric, files, values);
-    struct evidence e = {.margin = rule->row_margin, .doubt = worth_a_doubt.row * rule->total};
-    take_values(&e, repeats, values, rule->drifts);
-    const double *of_side = values;
-    for (enum side side = 0; side < SIDE_COUNT; of_side += repeats->count[side++])
-        e.may_be_clear[side] = median_of(of_side, repeats->count[side]) >= large_row * rule->total;
-    judge_and_free(&e, &rule->comparer->rules, comparison);
+    double *values = repeats_values(rule->table.repeats, sums, rule->table.metric, files);
+    judge_values(rule, values, true, comparison);
+    free(values);
+}
+
+void repeat_rule_judge_gap(const struct repeat_rule *rule, struct sums *sums,
+                           struct comparison *comparison) {
+    const struct repeated_table *table = &rule->table;
+    double *values = repeats_values(table->repeats, sums, table->metric,
+                                    row_runs_files(table->row_runs, NULL, 0));
+    judge_values(rule, values, false, comparison);
     free(values);
 }
 
 void repeat_rule_judge_sum(const struct repeat_rule *rule, struct comparison *comparison) {
-    bool is_in_turns = !rule->comparer->rules.is_apart;
-    struct evidence e = {.margin = rule->sum_margin,
-                         .doubt = worth_a_doubt.sum * rule->total,
+    bool is_in_turns = !rule->rules->is_apart;
+    struct evidence e = {.margin = rule->sum_margin * rule->drift.total,
+                         .doubt = worth_a_doubt.sum * rule->drift.total,
                          .may_be_clear = {is_in_turns, is_in_turns}};
-    take_values(&e, rule->repeats, rule->sums, NULL);
-    judge_and_free(&e, &rule->comparer->rules, comparison);
+    take_values(&e, rule->table.repeats, rule->drift.sums, NULL);
+    judge_and_free(&e, rule->rules, comparison);
+}
+
+double repeat_rule_joint_rise(const struct repeat_rule *rule, const bool *is_chosen) {
+    const struct repeated_table *table = &rule->table;
+    const struct tally *tally = table->row_runs->tally;
+    double *joint = mem_alloc(repeats_total(table->repeats), sizeof *joint);
+    for (uint32_t group = 1; group <= tally_group_count(tally); group++)
+        if (is_chosen[group])
+            add_group_values(joint, table, group);
+    struct drift of_others = drift_of(table, is_chosen);
+    struct evidence e = {0};
+    take_values(&e, table->repeats, joint, of_others.factors);
+    double rise = shift_of(e.sides[SIDE_BASE], e.sides[SIDE_NEW], rule->rules->bound_alpha).middle;
+    evidence_free(&e);
+    drift_free(&of_others);
+    free(joint);
+    return rule->drift.total > 0 ? rise * 100 / rule->drift.total : INFINITY;
 }

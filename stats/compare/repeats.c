@@ -2,11 +2,11 @@
 
 #include <math.h>
 
-/* Numbers the repeats of the origins [from, to) from `first`. Returns how many every rank has. */
-static uint32_t number_side(struct repeats *repeats, enum side side, size_t from, size_t to,
-                            uint32_t first) {
+/* Numbers the repeats of the origins [from, to). */
+static void add_set(struct repeats *repeats, size_t from, size_t to) {
     struct interner ranks = {0};
     VEC(uint32_t) files = {0}; /* of each rank so far */
+    uint32_t first = repeats_total(repeats), most = 0;
     for (size_t i = from; i < to; i++) {
         const struct origin *origin = &repeats->origins->at[i];
         if (origin_samples(origin) == 0)
@@ -15,35 +15,37 @@ static uint32_t number_side(struct repeats *repeats, enum side side, size_t from
         uint32_t rank = intern(&ranks, origin->has_rank ? BYTES_OF(origin->rank) : str_of(""));
         uint32_t *earlier = vec_slot(&files, rank - 1);
         repeats->of_origin[i] = first + (*earlier)++;
-        repeats->count[side] = MAX(repeats->count[side], *earlier);
+        most = MAX(most, *earlier);
     }
-    uint32_t fewest = repeats->count[side];
+    vec_push(&repeats->starts, first + most);
+    repeats->fewest = MIN(repeats->fewest, most);
     vec_each (count, &files)
-        fewest = MIN(fewest, *count);
+        repeats->fewest = MIN(repeats->fewest, *count);
     vec_free(&files);
     intern_free(&ranks);
-    return fewest;
 }
 
-void repeats_find(struct repeats *repeats, const origin_list *origins, size_t base_origins) {
-    *repeats = (struct repeats){.origins = origins,
+void repeats_find(struct repeats *repeats, const origin_list *origins, const size_t *ends,
+                  size_t set_count) {
+    *repeats = (struct repeats){.fewest = UINT32_MAX,
+                                .origins = origins,
                                 .of_origin = mem_alloc(origins->len, sizeof(uint32_t)),
                                 .first_runs = origins_first_samples(origins)};
-    uint32_t in_base = number_side(repeats, SIDE_BASE, 0, base_origins, 0);
-    uint32_t in_new =
-        number_side(repeats, SIDE_NEW, base_origins, origins->len, repeats->count[SIDE_BASE]);
-    repeats->are_enough = MIN(in_base, in_new) >= ENOUGH_REPEATS && repeats->has_several_runs;
+    vec_push(&repeats->starts, 0);
+    for (size_t set = 0; set < set_count; set++)
+        add_set(repeats, set > 0 ? ends[set - 1] : 0, ends[set]);
 }
 
 void repeats_free(struct repeats *repeats) {
+    vec_free(&repeats->starts);
     free(repeats->of_origin);
     free(repeats->first_runs);
 }
 
-void repeats_values(const struct repeats *repeats, struct sums *sums, enum measure metric,
-                    const struct file_set *files, double *values) {
+double *repeats_values(const struct repeats *repeats, struct sums *sums, enum measure metric,
+                       const struct file_set *files) {
     uint32_t *file_counts = mem_alloc(repeats_total(repeats), sizeof *file_counts);
-    memset(values, 0, repeats_total(repeats) * sizeof *values);
+    double *values = mem_alloc(repeats_total(repeats), sizeof *values);
     const sample_list *samples = sums_samples(sums);
     size_t next = 0;
     vec_each (origin, &files->origins) {
@@ -62,4 +64,5 @@ void repeats_values(const struct repeats *repeats, struct sums *sums, enum measu
     for (uint32_t i = 0; i < repeats_total(repeats); i++)
         values[i] = file_counts[i] > 0 ? values[i] / file_counts[i] : NAN;
     free(file_counts);
+    return values;
 }

@@ -59,6 +59,22 @@ static bool has_all_scopes(const struct tally *sides, enum side side, const stru
     return true;
 }
 
+/* Where GPU tracing has failed, every kernel would pass for removed. */
+static bool has_device(const struct tally *sides, enum side side, const struct query *query,
+                       struct error *err) {
+    if (!scopes_allow(query->scopes, SCOPE_DEVICE) || sides[side].scopes[SCOPE_DEVICE].has_spans ||
+        !sides[other_side(side)].scopes[SCOPE_DEVICE].has_spans)
+        return true;
+    vec_each (origin, &sides[side].origins)
+        if (origin->saved.is_filtered ||
+            (origin->saved.report && !set_has(origin->saved.scopes, SCOPE_DEVICE)))
+            return true;
+    return error_set(err,
+                     "%s has device spans, but %s has none; record it with the GPU's activity on, "
+                     "or compare the hosts with --scope host",
+                     side_titles[other_side(side)], side_titles[side]);
+}
+
 static bool has_like_samples(const struct tally *sides, enum side side,
                              MAYBE_UNUSED const struct query *query, struct error *err) {
     uint32_t fewest = UINT32_MAX;
@@ -148,8 +164,8 @@ bool check_fit_for_gate(const struct tally *tally, const char *name, struct erro
 
 bool check_sides(const struct tally sides[static SIDE_COUNT], const struct query *query,
                  bool is_gate, struct warnings *warnings, struct error *err) {
-    static side_check *const checks[] = {has_all_keys, has_all_scopes, has_like_samples,
-                                         has_like_runs, stays_in_runs};
+    static side_check *const checks[] = {has_all_keys,     has_all_scopes, has_device,
+                                         has_like_samples, has_like_runs,  stays_in_runs};
     for (enum side side = 0; is_gate && side < SIDE_COUNT; side++)
         if (!check_fit_for_gate(&sides[side], side_titles[side], err))
             return false;
@@ -186,11 +202,11 @@ void warn_of_samples(struct warnings *warnings, const struct diff *diff) {
     const origin_list *origins = &diff->tally.origins;
     double in_base = usual_runs(origins->at, diff->base_origins);
     double in_new = usual_runs(origins->at + diff->base_origins, origins->len - diff->base_origins);
-    if (diff->repeats.are_enough && in_base != in_new)
+    if (diff->goes_by_repeats && in_base != in_new)
         warn(warnings, WARN_DIFFERENT_SETUP,
              "a file has %g runs in BASE, but %g in NEW, and the best of more runs is lower",
              in_base, in_new);
-    if (!diff->repeats.are_enough &&
+    if (!diff->goes_by_repeats &&
         MIN(diff->fewest_runs[SIDE_BASE], diff->fewest_runs[SIDE_NEW]) < ENOUGH_RUNS)
         warn(warnings, WARN_FEW_RUNS,
              "%" PRIu32 " against %" PRIu32 " runs: with under %d on a side, one outlier can blind "

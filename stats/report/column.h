@@ -13,7 +13,9 @@ struct figures {
     double share, running_share;
     const struct per_run *per_run;       /* NULL unless runs are combined */
     uint32_t runs;                       /* that the row could have been in, if they are */
+    bool shows_estimate;                 /* of its comparison, in place of the medians */
     const struct comparison *comparison; /* NULL unless two sides are compared */
+    const struct history *history;       /* NULL unless it is followed through a series */
     const struct cell *values;           /* instead of all that, for a row of a listing */
 };
 
@@ -24,6 +26,7 @@ enum showing {
     SHOW_UNLESS_FIXED, /* it is newer than the layout that scripts rely on */
     SHOW_TO_PEOPLE,
     SHOW_TO_SCRIPTS,
+    SHOW_IN_JSON,
 };
 
 enum column_need { NEEDS_NOTHING, NEEDS_SHAPES, NEEDS_DEVICES, NEEDS_SIZES };

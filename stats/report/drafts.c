@@ -75,7 +75,10 @@ int draft_compare(const struct draft *a, const struct draft *b) {
     const struct view *view = a->source->view;
     int order = compare_as_asked(a, b);
     /* Where no share shows which rows matter, people still want those first. */
-    if (order == 0 && view->for_people && !has_shares(a->source))
+    const struct figure_maker *maker = a->source->figure_maker;
+    bool goes_by_weight =
+        (view->for_people && !has_shares(a->source)) || (maker && maker->breaks_ties);
+    if (order == 0 && goes_by_weight)
         order = ORDER(b->figures.weight, a->figures.weight);
     if (order == 0 && view->sort)
         order = ORDER(a->tie, b->tie);

@@ -21,6 +21,7 @@ struct figure_maker {
                      struct arena *arena);
     bool has_shares; /* else a row's weight only serves to hide and to order it */
     bool has_sum_row;
+    bool breaks_ties; /* by weight, for scripts too */
 };
 
 /* What rows are made from, and where their labels and cells go. */

@@ -62,6 +62,20 @@ struct run_series run_series_of_samples(const struct origin *origins, size_t cou
     return series;
 }
 
+bool gap_as_row(struct sums *sums, const struct tally *tally, enum measure measure) {
+    const origin_list *origins = &tally->origins;
+    bool is_time_of_host = measure == MEASURE_SELF || measure == MEASURE_TOTAL;
+    if (!is_time_of_host || !tally->scopes[SCOPE_HOST].has_spans ||
+        !origins_know(origins->at, origins->len, IN_NO_OP))
+        return false;
+    struct run_series gaps = run_series_by_clock(origins->at, origins->len, IN_NO_OP);
+    for (uint32_t run = 0; run < gaps.count; run++)
+        samples_add(&sums_extras(sums)->samples,
+                    (struct sample){run, measure, gaps.runs.at[run].time});
+    run_series_free(&gaps);
+    return true;
+}
+
 void run_series_thin(struct run_series *series, size_t step) {
     struct timed_run *runs = series->runs.at;
     size_t kept = 0;

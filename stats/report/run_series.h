@@ -1,7 +1,10 @@
 /* The time of each run that counts, in the order of the inputs. */
 #pragma once
 
-#include "trace/origin.h"
+#include "stats/tally.h"
+
+/* What people see the part of a run called that lies in no span. */
+#define GAP_LABEL "(in no op)"
 
 struct timed_run {
     const struct origin *origin;
@@ -34,6 +37,10 @@ struct run_series run_series_by_clock(const struct origin *origins, size_t count
 /* `samples` has a time for each run that counts. */
 struct run_series run_series_of_samples(const struct origin *origins, size_t count,
                                         const int64_t *samples);
+
+/* The time in no op as the sums of a row, with a sample of `measure` for each run. False unless all
+ * origins know it. */
+bool gap_as_row(struct sums *sums, const struct tally *tally, enum measure measure);
 
 /* Keeps the longest of every `step` runs, so that an outlier still shows. */
 void run_series_thin(struct run_series *series, size_t step);

@@ -49,6 +49,7 @@ static bool is_default(const struct view *view, const struct column *column, bit
     case SHOW_UNLESS_FIXED: return !view->has_fixed_columns;
     case SHOW_TO_PEOPLE: return view->for_people;
     case SHOW_TO_SCRIPTS: return !view->for_people;
+    case SHOW_IN_JSON: return !view->for_people && !view->has_fixed_columns;
     case SHOW_ON_REQUEST: break;
     }
     return false;

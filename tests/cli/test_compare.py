@@ -26,12 +26,12 @@ class Diff(Case):
             ("onnx.Rare", "slower"), ("onnx.Fresh", "added"), ("onnx.Spike", "same")])
         self.assertAlmostEqual(report.column("p")["onnx.Up"], 2 / 12870)
         self.assertEqual((report.column("change_percent")["onnx.Rare"], report.warnings), (None, {}))
-        gated = self.report("diff", base, new, "--gate", "-n", "1", status=1)
+        gated = self.report("diff", base, new, "--gate", "-n", "1", "-f", ".", status=1)
         self.assertEqual((gated["gate"]["passed"], gated["gate"]["failures"]), (False, ["host, 6.0% slower: onnx.Up"]))
         self.assertEqual([(row["op"], row["is_sum"], row["change_ns"]) for row in gated["gate"]["failed_rows"]],
                          [("onnx.Up", False, 60000)])
-        self.opstat("diff", base, new, "--gate", "--threshold", "7")
-        self.opstat("diff", base, new, "--gate", "--threshold", "7", "--gate-min-percent", "0.1", status=1)
+        self.opstat("diff", base, new, "--gate", "-f", ".", "--threshold", "7")
+        self.opstat("diff", base, new, "--gate", "-f", ".", "--threshold", "7", "--gate-min-percent", "0.1", status=1)
 
     def test_with_few_runs_a_large_move_counts(self):
         report = self.report("diff", self.log("a", A=[100], B=[100]), self.log("b", A=[120], B=[119]))
@@ -106,7 +106,7 @@ class Saved(Case):
     def test_what_a_report_lacks_is_not_zero(self):
         saved = self.save(CNN, "-c", "self")
         self.assertIsNone(self.report(saved).table()["spans"])
-        self.refuses(["diff", CNN, saved, "--metric", "total"], "lacks the time")
+        self.refuses(["diff", CNN, saved, "--metric", "total"], "lacks the column 'total'")
 
     def test_its_filters_are_not_forgotten(self):
         saved = self.save(BEFORE, "--by", "op,file,run", "-x", "Conv")

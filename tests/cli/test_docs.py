@@ -20,7 +20,8 @@ class Docs(Case):
         for command, shown in commands:
             with self.subTest(command):
                 done = subprocess.run(["bash", "-c", command], cwd=self.tmp, env=variables, capture_output=True, text=True)
-                self.assertEqual(done.returncode, "The gate failed" in shown or "BROKEN" in shown, done.stderr)
+                fails = command.startswith("opstat") and ("The gate failed" in shown or "BROKEN" in shown)
+                self.assertEqual(done.returncode, fails, done.stderr)
                 if shown:
                     self.assertEqual(done.stdout, shown)
         parts = sorted((self.tmp / "parts").iterdir())  # The recipe for GNU parallel made these.

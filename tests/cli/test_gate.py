@@ -83,10 +83,60 @@ class Repeats(Case):
         self.assertEqual([round(row[field]) for field in ("low_percent", "high_percent", "best_percent")], [20, 30, 30])
         self.assertEqual(self.report("diff", *reversed(sides)).column("verdict")["a"], "faster")
         text = self.opstat("diff", *sides).stdout
-        self.assertRegex(text, r"Best%\s+Low%\s+High%\s+Verdict")
-        self.assertIn("smallest rise that they could have shown", text)
+        self.assertRegex(text, r"3.300 +4.125 +\+0.825 +\+25.0% +\+20.0% +\+30.0% +slower  a")
+        self.assert_has(row, typical_ns=3.3e6, shift_ns=825e3, shift_percent=25)
         self.assertNotIn("low_percent", self.opstat("diff", *sides, "--format", "csv").stdout)
         self.assertIn("verdict,low_percent\n", self.opstat("diff", *sides, "--format", "csv", "-c", "+low_percent").stdout)
+
+    def test_the_estimate_lies_within_its_bounds_and_above_minus_100(self):
+        draw = random.Random(3)
+        for _ in range(15):
+            base, new = ({op: [draw.choice([0.01, 1, 3]) * draw.uniform(1, 2) for _ in range(4)] for op in "ab"} for _ in range(2))
+            table = self.report("diff", self.side("base", [1] * 4, **base), self.side("new", [1] * 4, **new)).table()
+            for row in table, *table["rows"]:
+                if row["low_percent"] is not None:
+                    figures = [-100, row["low_percent"], row["shift_percent"], row["high_percent"]]
+                    self.assertEqual(figures, sorted(figures))
+
+    def test_a_gate_that_is_blind_says_so_as_it_passes(self):
+        sides = self.side("base", [1, 1.1, 1]), self.side("new", [1, 1, 1.1])
+        self.assertIn("The gate passed.\n", self.opstat("diff", *sides, "--gate").stdout)
+        self.assertIn("The gate passed, but these recordings could not have shown a rise of 25%", self.opstat("diff", *sides, "--gate", "--apart").stdout)
+        self.assertIn("passed, but", self.opstat("diff", CNN, CNN, "--gate", "--threshold", "10").stdout)
+        self.assertIn("passed.", self.opstat("diff", CNN, CNN, "--gate").stdout)
+
+    def test_what_the_rows_leave_of_the_change_is_named(self):
+        self.assertIn("The rows leave +5.00 ms", self.opstat("diff", self.side("base", [1] * 3), self.side("new", [1.5] * 3)).stdout)
+
+    def test_a_rewrite_is_judged_as_a_whole(self):
+        for files in 1, 3:
+            for took, status in (2900, 0), (3300, 1):
+                for number in range(files):
+                    self.file(steps([self.OPS] * 8), f"{files}/base/{number}")
+                    self.file(steps([{**{op: self.OPS[op] for op in "bcde"}, "fused": took}] * 8), f"{files}/new/{number}")
+                done = self.opstat("diff", self.tmp / f"{files}/base", self.tmp / f"{files}/new", "--gate", status=status)
+                self.assertIn("added: fused" if status else "one rewrite, which changed the host's sum by -1.0%", done.stdout)
+
+    def test_time_between_ops_fails_unless_it_is_filtered_away(self):
+        for side, gap in ("base", 10), ("new", 500):
+            for number in range(3):
+                self.file([event for run in range(3) for event in (span("model_run", 5000 * run, 1000 + gap + number, cat="Session"),
+                           span("n_kernel_time", 5000 * run, 1000, cat="Node", args={"op_name": "Add"}))], f"{side}/{number}")
+        args = "diff", self.tmp / "base", self.tmp / "new", "--gate"
+        report = self.report(*args, status=1)
+        self.assert_has(report["between_ops"], base_ns=11_000, new_ns=501_000, verdict="slower")
+        self.assertEqual((report.table()["verdict"], report["gate"]["failures"]), ("same", ["host, 490.00 us more in each run: the time between ops, (in no op)"]))
+        self.assertRegex(self.opstat(*args, status=1).stdout, r"slower  \(in no op\)")
+        self.assertNotIn("no op", self.opstat(*args, "--format", "csv", status=1).stdout)
+        for narrower in ["-f", "Add"], ["--scope", "other", "--threshold", "90"]:
+            self.opstat(*args, *narrower)
+
+    def test_any_column_that_adds_up_is_a_metric(self):
+        report = self.report("diff", RANK, "pytorch/ranks/rank-1.json", "--metric", "gpu")
+        self.assertEqual(([table["scope"] for table in report["tables"]], report.column("change_ns")["aten::mm"]), (["host"], 400_000))
+        self.assertEqual(self.report("diff", RANK, RANK, "--metric", "count").column("base")["aten::mm"], 1)
+        self.refuses(["diff", RANK, RANK, "--metric", "avg"], "no column that adds up")
+        self.refuses(["diff", CNN, CNN, "--metric", "gpu"], "no row has the column 'gpu'")
 
     def test_a_change_that_may_be_luck_is_unsure_and_passes(self):
         sides = self.side("base", [1, 1, 1], a=[1, 1, 1.4]), self.side("new", [1, 1, 1], a=[1.2, 1.3, 1.3])
@@ -191,6 +241,14 @@ class Unfit(Case):
     def test_lost_events(self):
         text = (DATA / AFTER).read_bytes()
         self.refuses(["diff", BEFORE, self.file(text[:900] + bytes(64) + text[964:]), "--gate"], "NEW has lost events")
+
+    def test_a_side_without_kernels_is_unfit(self):
+        whole = json.loads((DATA / RANK).read_text())
+        blind = self.file({**whole, "traceEvents": [event for event in whole["traceEvents"] if event.get("cat") not in ("kernel", "gpu_memcpy", "gpu_memset")]})
+        for filters in [], ["-f", "aten"]:
+            self.refuses(["diff", RANK, blind, "--gate", *filters], "BASE has device spans, but NEW has none")
+        self.opstat("diff", RANK, blind, "--gate", "--scope", "host")
+        self.opstat("diff", self.save(RANK, "--by", "op,file,run", "-f", "aten::mm"), RANK, "--gate", "-f", "aten::mm")
 
     def test_unequal_warm_up_and_keys_of_1_0_are_named(self):
         saved = self.save(BEFORE, "-b", "op,file,run", "-w", "2")

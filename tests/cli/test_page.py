@@ -265,6 +265,17 @@ class Flames(PageCase):
         self.assertEqual((figures["Base"], figures["Total"], figures["Change"]), ("100.00 us", "30.00 us", "-70.0%"))
         self.assertEqual(self.each(self.frame("all"), "style.getPropertyValue('--hue')"), ["145"])
 
+    def test_only_an_op_that_the_table_calls_changed_has_a_colour(self):
+        self.open("diff", BEFORE, AFTER)
+        self.assertEqual([self.each(self.frame(op), "style.getPropertyValue('--hue')") for op in ("onnx.Gemm", "onnx.Conv")], [["2"], ["0"]])
+
+    def test_a_trend_has_a_chart_of_its_sum_and_of_each_step(self):
+        for night in range(8):
+            self.file([span("a", 0, 100 + 100 * (night > 4)), span("b", 500, 10)], f"nights/{night}")
+        self.open("trend", self.tmp / "nights")
+        self.assertEqual(self.each(".plot", "ariaLabel"), ["host: (all)", "host: a"])
+        self.assertEqual(self.each(".bar.bad", "ariaLabel")[1].split("/")[-1], "5: 200.00 us, a step")
+
     def test_per_run_it_is_the_mean_run_and_says_so(self):
         self.open(self.file(steps(10, 20, 60)), "--run-marker=step", "--per-run=median")
         self.assertIn("The mean of 3 runs.", self.text(".flame"))

@@ -104,6 +104,12 @@ class Usage(Case):
         self.opstat("chrome/push_pop.json", "--strict=overlap,orphan_pop", status=1)
         self.assertEqual(self.opstat("chrome/push_pop.json", "--strict=truncated", "-q").stderr, "")
 
+    def test_help_on_a_topic(self):
+        self.assertEqual(self.opstat("help", "diff").stdout, self.opstat("diff", "--help").stdout)
+        self.assertRegex(self.opstat("help", "keys").stdout, r"(?m)^launcher +the ")
+        self.assertRegex(self.opstat("help", "columns", "diff").stdout, r"(?m)^verdict +slower")
+        self.refuses(["help", "nothing"], "on keys")
+
     def test_help_fits_two_screens(self):
         for command in ("report", "diff", "check", "info", "make-report"):
             lines = self.opstat(command, "--help").stdout.splitlines()

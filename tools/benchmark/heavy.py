@@ -1,6 +1,8 @@
 """Measure the inputs whose size lies in their rows rather than their bytes, at one and at ten times the size.
 Exits 1 if a target is missed."""
 import argparse
+import json
+import random
 import sys
 from pathlib import Path
 from typing import Callable, NamedTuple, Optional
@@ -46,6 +48,21 @@ def ranks(count: int) -> Command:
     return ["diff", folder, folder, "--by", "rank,op"]
 
 
+def nights(count: int) -> Command:
+    """A saved report for each night, with 3 recordings of 10 runs of 20 ops."""
+    def write(folder: Path) -> None:
+        folder.mkdir()
+        draw = random.Random(1)
+        for night in range(count):
+            rows = [{"op": f"op{op}", "file": str(file), "run": run, "count": 1, "self_ns": draw.randrange(10**5, 10**5 + 3000)}
+                    for file in range(3) for run in range(1, 11) for op in range(20)]
+            report = {"schema": "opstat/1", "by": ["op", "file", "run"], "options": {}, "warnings": [],
+                      "inputs": [{"path": str(file), "format": "chrome", "runs": 10} for file in range(3)],
+                      "tables": [{"scope": "host", "hidden_rows": 0, "rows": [{**row, "total_ns": row["self_ns"]} for row in rows]}]}
+            (folder / f"{night}.json").write_text(json.dumps(report))
+    return ["trend", inputs.kept(f"{count}-nights", write)]
+
+
 def own_rows(runs: int) -> Path:
     """An onnx-mlir log in which each run has an op and a node of its own."""
     return inputs.written(f"own-rows-{runs}.log", (f"==START-REPORT==\n==PERF-REPORT==, onnx.Op{run}, n{run}, after, 0.000001, 1.000000\n"
@@ -72,6 +89,7 @@ WORKS = [
     Work("the same, written as JSON", lambda size: [*saved(size), "--format", "json"], MILLION, 400),
     Work("the same, as a page", lambda size: [*saved(size), "--format", "html"], MILLION, 400),
     Work("`diff --by rank,op`, 10,000 ranks", ranks, 10_000),
+    Work("`trend`, 1,000 nights", nights, 1000, 64 * 600),
     Work("`diff`, 100,000 runs with rows of their own", lambda size: ["diff", own_rows(size), own_rows(size)], 100_000),
     Work("the same, `--per-run median`", lambda size: [own_rows(size), "--per-run", "median"], 100_000),
     Work("the same, `make-report`", lambda size: ["make-report", "-r", own_rows(size), "-l", "1"], 100_000),

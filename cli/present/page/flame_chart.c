@@ -9,6 +9,7 @@ enum { MAX_FRAMES = 2500, MAX_NAME_BYTES = 300000 };
 enum { TOTAL, CHANGE, BASE, SHARE, SELF, REMARK, COLUMN_COUNT };
 
 static const struct word added = {"added", "not in the base", TONE_BAD},
+                         noise = {"noise", "no row of this op changed beyond noise", TONE_MUTED},
                          left_out = {"left_out", "too narrow to be kept on this page", TONE_MUTED};
 
 static void set_headings(struct table *table, bool is_diff) {
@@ -25,8 +26,28 @@ static void set_headings(struct table *table, bool is_diff) {
     vec_append(&table->columns, columns, COLUMN_COUNT);
 }
 
+static bool is_sure_change(enum verdict verdict) {
+    return verdict != VERDICT_SAME && verdict != VERDICT_UNSURE;
+}
+
+/* By op, and at 0 for the sum: whether a diff's table calls it changed. NULL unless its rows go by
+ * op. */
+static bool *find_changed_ops(const struct diff *diff, enum scope scope) {
+    const struct tally *tally = &diff->tally;
+    size_t position = query_position(diff->report.query, KEY_OP);
+    if (position == diff->report.query->by.len)
+        return NULL;
+    bool *is_changed = mem_alloc((size_t)intern_count(&tally->strings) + 1, sizeof *is_changed);
+    for (uint32_t group = 1; group <= tally_group_count(tally); group++)
+        if (tally_scope(tally, group) == scope)
+            is_changed[tally_keys(tally, group)[position]] |=
+                is_sure_change(diff->of_groups[group].verdict);
+    is_changed[0] = is_sure_change(diff->of_scopes[scope].verdict);
+    return is_changed;
+}
+
 static struct row row_of(struct document *document, const struct flame *flame,
-                         const struct flame_source *source) {
+                         const struct flame_source *source, const bool *is_changed) {
     struct label label = {flame->depth > 0 ? tally_text(source->tree->tally, flame->op)
                                            : str_of("all")};
     struct cell cells[COLUMN_COUNT] = {
@@ -46,18 +67,20 @@ static struct row row_of(struct document *document, const struct flame *flame,
         cells[SELF] = real_cell(flame->self);
         if (source->base_runs > 0 && flame->base_total == 0)
             cells[REMARK] = word_cell(&added);
+        else if (is_changed && !is_changed[flame->op])
+            cells[REMARK] = word_cell(&noise);
     }
     return (struct row){document_labels(document, &label, 1),
                         document_cells(document, cells, COLUMN_COUNT)};
 }
 
 static void add_rows(struct document *document, struct table *table, const flame_list *flames,
-                     const struct flame_source *source) {
+                     const struct flame_source *source, const bool *is_changed) {
     VEC(struct row_list *) lists = {0}; /* the latest at each depth */
     vec_push(&lists, &table->rows);
     vec_each (flame, flames) {
         struct row_list *siblings = lists.at[flame->depth];
-        vec_push(siblings, row_of(document, flame, source));
+        vec_push(siblings, row_of(document, flame, source, is_changed));
         *vec_slot(&lists, flame->depth + 1) = &vec_last(siblings).children;
     }
     vec_free(&lists);
@@ -78,8 +101,12 @@ static const char *caption_of(struct document *document, const struct settings *
                    "the calls that launched it."
                  : ". A frame is as wide as its time on all threads, and lies under its caller.");
     if (source->base_runs > 0)
-        buf_puts(&text, " Red grew and green shrank from the mean base run, noise included. What "
-                        "was removed has no frame, but shrinks its callers.");
+        buf_printf(&text,
+                   " Red grew and green shrank from the mean base run, %s. What was removed has no "
+                   "frame, but shrinks its callers.",
+                   query_groups_by(&settings->query, KEY_OP)
+                       ? "and grey is an op that the table calls noise"
+                       : "noise included");
     const char *caption = document_keep(document, &text);
     vec_free(&text);
     return caption;
@@ -107,7 +134,9 @@ void present_flames(struct document *document, struct section *section,
                               document_printf(document, "Flame graph: %s", scope_names[scope]),
                               caption_of(document, settings, &source, scope)};
         set_headings(&chart.table, diff != NULL);
-        add_rows(document, &chart.table, &flames, &source);
+        bool *is_changed = diff ? find_changed_ops(diff, scope) : NULL;
+        add_rows(document, &chart.table, &flames, &source, is_changed);
+        free(is_changed);
         vec_push(&section->charts, chart);
     }
     vec_free(&flames);

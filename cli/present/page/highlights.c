@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "cli/present/sections.h"
 #include "formats/labels.h"
 #include "formats/numbers.h"
 
@@ -111,13 +112,15 @@ static void present_top_rows(struct document *document, const struct report *rep
     vec_free(&text);
 }
 
-static void add_change_of_sum(struct buf *text, const struct diff *diff, enum scope scope) {
+static void add_change_of_sum(struct document *document, struct buf *text, const struct diff *diff,
+                              enum scope scope) {
     const struct comparison *sum = &diff->of_scopes[scope];
-    buf_printf(text, "%s, the sum of %s time per run went from ", places[scope],
-               diff->comparer.rules.metric == MEASURE_TOTAL ? "total" : "self");
-    add_duration(text, sum->time[SIDE_BASE]);
+    enum quantity quantity = diff->metric->heading.quantity;
+    buf_printf(text, "%s, the sum of %s per run went from ", places[scope],
+               metric_title(document, diff->metric));
+    add_figure(text, real_cell(comparison_shown(sum, SIDE_BASE)), quantity);
     buf_puts(text, " to ");
-    add_duration(text, sum->time[SIDE_NEW]);
+    add_figure(text, real_cell(comparison_shown(sum, SIDE_NEW)), quantity);
     if (sum->verdict == VERDICT_SAME)
         buf_puts(text, ", which counts as no change.");
     else if (sum->verdict == VERDICT_UNSURE)
@@ -135,7 +138,7 @@ static void present_changes(struct document *document, const struct diff *diff,
             if (cell_under(table, row, leaders.verdict).word != &verdict_words[VERDICT_SAME])
                 offer(&leaders, row);
     struct buf text = {0};
-    add_change_of_sum(&text, diff, part->scope);
+    add_change_of_sum(document, &text, diff, part->scope);
     if (leaders.count > 0)
         buf_printf(&text, " The largest changes%s:",
                    may_hide_leaders(&diff->report, table) ? " of the rows shown" : "");

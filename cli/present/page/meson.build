@@ -5,4 +5,5 @@ sources += files(
   'gpu_charts.c',
   'highlights.c',
   'run_chart.c',
+  'trend_chart.c',
 )

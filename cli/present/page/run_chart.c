@@ -5,7 +5,7 @@
 #include "formats/numbers.h"
 #include "stats/report/run_series.h"
 
-enum { MAX_BARS = 300, MAX_TICKS = 4 };
+enum { MAX_TICKS = 4 };
 
 enum { TIME, RUN, FILE_NAME, REMARK, COLUMN_COUNT };
 
@@ -70,17 +70,18 @@ static void state_wall_time(struct document *document, const struct run_series *
     vec_free(&text);
 }
 
-/* Round times, from 0 to the first that is no less than the longest. */
-static void add_axis(struct document *document, struct chart *chart, double longest) {
-    double least_step = fmax(longest / MAX_TICKS, 1), power = pow(10, floor(log10(least_step)));
+void add_axis(struct document *document, struct chart *chart, double highest) {
+    double least_step = fmax(highest / MAX_TICKS, 1), power = pow(10, floor(log10(least_step)));
     double leading = least_step / power;
     double step = power * (leading <= 1 ? 1 : leading <= 2 ? 2 : leading <= 5 ? 5 : 10);
+    bool is_time = chart->table.columns.at->quantity == AS_TIME;
     enum scale unit = SCALE_NS;
-    while (unit < SCALE_S && longest >= 1000 * (double)scale_factor(unit))
+    while (is_time && unit < SCALE_S && highest >= 1000 * (double)scale_factor(unit))
         unit += SCALE_US;
-    for (int tick = 0; tick <= 1 || (tick - 1) * step < longest; tick++) {
-        const char *text = document_printf(
-            document, "%g %s", tick * step / (double)scale_factor(unit), scale_unit(unit));
+    for (int tick = 0; tick <= 1 || (tick - 1) * step < highest; tick++) {
+        const char *text =
+            document_printf(document, "%g %s", tick * step / (double)scale_factor(unit),
+                            is_time ? scale_unit(unit) : "");
         vec_push(&chart->lines, (struct chart_line){tick * step, text});
     }
 }

@@ -192,6 +192,7 @@ const struct dialect pytorch_dialect = {
                                            {"Fwd thread id", NUMBER_FORWARD_THREAD},
                                            {0}},
     .own_numbers = BIT(NUMBER_CORRELATION) | BIT(NUMBER_EXTERNAL_ID),
+    .rare_numbers = BIT(NUMBER_EXTERNAL_ID),
     .marks = (const char *const[]){"Collective name", NULL},
     .header_keys = (const char *const[]){"schemaVersion", "deviceProperties", NULL},
     .is_sign = is_sign,

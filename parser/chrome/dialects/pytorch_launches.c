@@ -173,6 +173,7 @@ void pytorch_rehome_calls(struct trace *trace) {
         has_any |= is_homeless(trace, site);
     if (!has_any)
         return;
+    trace->needs_more = true;
     struct id_map ops = {0}; /* 1 + a site */
     vec_each (track, &trace->tracks)
         vec_each (span, &track->spans) {
