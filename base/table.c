@@ -1,5 +1,7 @@
 #include "base/table.h"
 
+const struct word truth_words[2] = {{"false", "", TONE_PLAIN}, {"true", "yes", TONE_BAD}};
+
 const char *cell_text(struct cell cell) {
     if (cell.type == CELL_WORD)
         return cell.word->name;
@@ -21,6 +23,15 @@ enum tone row_tone(const struct table *table, const struct cell *cells) {
         if (cells[i].type == CELL_WORD)
             return cells[i].word->tone;
     return TONE_PLAIN;
+}
+
+void table_hide_empty_columns(struct table *table) {
+    for (size_t i = 0; i < table->columns.len; i++) {
+        bool is_empty = true;
+        vec_each (row, &table->rows)
+            is_empty &= row->cells[i].type == CELL_NULL;
+        table->columns.at[i].is_hidden |= is_empty;
+    }
 }
 
 static void rows_free(struct row_list *rows) {

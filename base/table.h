@@ -20,6 +20,9 @@ struct json_maker {
     const void *subject;
 };
 
+/* By a bool. JSON has them as false and true. */
+extern const struct word truth_words[2];
+
 enum cell_type { CELL_NULL, CELL_INTEGER, CELL_REAL, CELL_TEXT, CELL_WORD, CELL_JSON };
 
 /* Cells are most of a large table, and padding would nearly double them. */
@@ -139,6 +142,7 @@ enum row_nesting {
 /* It owns its arrays of headings and rows, and borrows everything that those point to. */
 struct table {
     const char *scope; /* may be NULL */
+    const char *name;  /* instead, where a command has several kinds of table */
     VEC(struct key_heading) keys;
     VEC(struct heading) columns;
     struct row_list rows;
@@ -153,4 +157,6 @@ struct table {
 
 /* That of the row's verdict, or plain. */
 enum tone row_tone(const struct table *table, const struct cell *cells);
+/* Spares people the columns in which every row is null. */
+void table_hide_empty_columns(struct table *table);
 void table_free(struct table *table);

@@ -8,7 +8,8 @@
 enum option_group {
     OPTIONS_COMMON,
     OPTIONS_GROUPING,
-    OPTIONS_ROWS,
+    OPTIONS_COLUMNS,
+    OPTIONS_TOP,
     OPTIONS_SHARES,
     OPTIONS_DEPTH,
     OPTIONS_FILTERS,
@@ -17,12 +18,15 @@ enum option_group {
     OPTIONS_LABEL,
     OPTIONS_METRIC,
     OPTIONS_COMPARING,
+    OPTIONS_MEMORY,
+    OPTIONS_RANKS,
     OPTIONS_UNIT,
     OPTIONS_FORMAT,
     OPTION_GROUP_COUNT,
 };
 FITS_A_SET(OPTION_GROUP_COUNT);
 
+#define ROW_OPTIONS (BIT(OPTIONS_COLUMNS) | BIT(OPTIONS_TOP))
 #define SELECTING_OPTIONS (BIT(OPTIONS_FILTERS) | BIT(OPTIONS_WARMUP))
 #define WRITING_OPTIONS (BIT(OPTIONS_UNIT) | BIT(OPTIONS_FORMAT))
 
@@ -48,6 +52,8 @@ struct command {
     bit_set option_groups;    /* besides the common ones */
     bit_set without_defaults; /* groups in which a configuration's defaults are not meant for it */
     const char *default_by;
+    const char *const
+        *own_keys; /* that --by takes instead of a span's; ends with NULL, or is NULL */
     const struct own_help *own_help;  /* ends with a zeroed one; may be NULL */
     const char *default_sort;         /* NULL for that of its columns */
     const struct column_set *columns; /* may be NULL */

@@ -1,5 +1,6 @@
 sources += files(
   'help.c',
+  'job.c',
   'opstat.c',
   'output.c',
   'progress.c',

@@ -37,7 +37,7 @@ static void add_integer(struct buf *out, int64_t value, enum scale unit) {
 struct csv_header {
     struct buf *out;
     enum scale unit;
-    bool has_scopes;
+    const char *first_title; /* of a column that tells the tables apart; may be NULL */
     VEC(const struct key_heading *) keys;
     VEC(const struct heading *) columns;
 };
@@ -86,7 +86,8 @@ static void end_line(struct buf *out) {
 
 static void add_header(const struct csv_header *header) {
     struct buf *out = header->out;
-    buf_puts(out, header->has_scopes ? "scope," : "");
+    if (header->first_title)
+        buf_printf(out, "%s,", header->first_title);
     vec_each (key, &header->keys) {
         add_text(out, str_of((*key)->name));
         buf_putc(out, ',');
@@ -120,8 +121,8 @@ static void add_value(struct buf *out, struct cell cell, enum scale unit) {
 static void add_row(const struct csv_header *header, const struct table *table,
                     const struct row *row) {
     struct buf *out = header->out;
-    if (header->has_scopes)
-        buf_printf(out, "%s,", table->scope);
+    if (header->first_title)
+        buf_printf(out, "%s,", table->name ? table->name : table->scope);
     vec_each (key, &header->keys) {
         size_t i = find_key(table, *key);
         if (i < table->keys.len)
@@ -140,7 +141,9 @@ static void add_row(const struct csv_header *header, const struct table *table,
 
 void write_csv(struct buf *out, const struct document *document, const struct style *style) {
     struct csv_header header = {out, style->has_unit ? style->unit : SCALE_NS,
-                                document->has_scopes};
+                                document->has_scopes         ? "scope"
+                                : document->has_named_tables ? "table"
+                                                             : NULL};
     if (document->blank)
         collect_headings(&header, document->blank);
     vec_each (section, &document->sections)

@@ -31,6 +31,22 @@ const struct label *document_labels(struct document *document, const struct labe
     return keep_bytes(document, labels, count * sizeof *labels);
 }
 
+struct table *document_table(struct document *document, const char *name,
+                             const struct key_heading *keys, size_t key_count,
+                             const struct heading *columns, size_t column_count) {
+    struct table *table = keep_bytes(document, &(struct table){.name = name}, sizeof *table);
+    vec_append(&table->keys, keys, key_count);
+    vec_append(&table->columns, columns, column_count);
+    vec_push(&document->own_tables, table);
+    return table;
+}
+
+void document_add_row(struct document *document, struct table *table, const struct label *labels,
+                      const struct cell *cells) {
+    vec_push(&table->rows, (struct row){document_labels(document, labels, table->keys.len),
+                                        document_cells(document, cells, table->columns.len)});
+}
+
 void document_flush(const struct document *document, struct buf *out) {
     enum { LONG = 4 << 20 };
     if (out->len < LONG || !document->early_output.take)
@@ -52,6 +68,9 @@ void document_free(struct document *document) {
         charts_free(&section->charts);
     }
     vec_free(&document->sections);
+    vec_each (table, &document->own_tables)
+        table_free(*table);
+    vec_free(&document->own_tables);
     vec_free(&document->outcome.reasons);
     page_data_free(&document->page);
     arena_free(&document->arena);

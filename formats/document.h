@@ -60,6 +60,8 @@ struct document {
 
     const struct table *blank; /* its headings stand even if there is no section; may be NULL */
     bool has_scopes;           /* each table is of one scope */
+    bool has_named_tables;
+    VEC(struct table *) own_tables;
     struct page_data page;
 
     const struct paths *paths; /* of the stacks */
@@ -76,6 +78,14 @@ const struct cell *document_cells(struct document *document, const struct cell *
                                   size_t count);
 const struct label *document_labels(struct document *document, const struct label *labels,
                                     size_t count);
+
+/* A flat table that the document owns. Its headings are copied. */
+struct table *document_table(struct document *document, const char *name,
+                             const struct key_heading *keys, size_t key_count,
+                             const struct heading *columns, size_t column_count);
+/* Copies as many labels and cells as the table has keys and columns. */
+void document_add_row(struct document *document, struct table *table, const struct label *labels,
+                      const struct cell *cells);
 
 /* A writer calls this between rows. It may take all but the last byte out of `out`. */
 void document_flush(const struct document *document, struct buf *out);

@@ -8,6 +8,9 @@
 json_t *cell_to_json(struct cell cell) {
     if (cell.type == CELL_JSON)
         return cell.maker->make(cell.maker->subject);
+    if (cell.type == CELL_WORD &&
+        (cell.word == &truth_words[false] || cell.word == &truth_words[true]))
+        return json_boolean(cell.word == &truth_words[true]);
     if (cell.type == CELL_INTEGER)
         return json_integer(cell.integer);
     return cell.type == CELL_REAL ? json_real(cell.real) : tree_text(str_of(cell_text(cell)));
@@ -68,6 +71,11 @@ static void put_section(struct buf *out, const char *before, const struct docume
     json_t *object = json_object();
     if (table->scope)
         json_object_set_new(object, SAVED_SCOPE, json_string(table->scope));
+    if (table->name) {
+        json_object_set_new(object, "table", json_string(table->name));
+        vec_each (key, &table->keys)
+            tree_append_to(object, SAVED_BY, json_string(key->name));
+    }
     if (table->sum)
         set_cells(object, table, table->sum);
     if (section->fields)

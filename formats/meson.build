@@ -34,6 +34,7 @@ sources += custom_target(
     'page/flame.js',
     'page/bars.js',
     'page/stacked.js',
+    'page/grid.js',
     'page/page.js',
   ),
   output: 'page.c',

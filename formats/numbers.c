@@ -18,7 +18,7 @@ static void add_time(struct buf *out, struct cell cell, enum scale unit, bool wi
                    value);
 }
 
-static void add_bytes(struct buf *out, double bytes) {
+void add_bytes(struct buf *out, double bytes) {
     static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     size_t unit = 0;
     for (; fabs(bytes) >= 1024 && unit + 1 < ARRAY_LEN(units); unit++)

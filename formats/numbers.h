@@ -15,3 +15,6 @@ void add_cell_with_unit(struct buf *out, struct cell cell, enum quantity quantit
 void add_duration(struct buf *out, double nanoseconds);
 /* "1 run", "2 runs". */
 void add_counted(struct buf *out, uint64_t count, const char *noun);
+
+/* "6.0 MiB" */
+void add_bytes(struct buf *out, double bytes);

@@ -25,6 +25,7 @@ enum chart_kind {
     CHART_FLAME,   /* rows nest under one root; the width, and in a comparison the change */
     CHART_BARS,    /* the height, the text under a bar, and the text under a group of bars */
     CHART_STACKED, /* the length, and then its parts */
+    CHART_GRID,    /* every column is drawn, as a cell that is darker the more it holds */
     CHART_KIND_COUNT,
 };
 

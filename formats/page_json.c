@@ -231,8 +231,10 @@ static void put_flat(struct flat_table flat) {
 /* The document */
 
 static void put_chart(struct buf *out, const struct chart *chart) {
-    static const char *const kinds[CHART_KIND_COUNT] = {
-        [CHART_FLAME] = "flame", [CHART_BARS] = "bars", [CHART_STACKED] = "stacked"};
+    static const char *const kinds[CHART_KIND_COUNT] = {[CHART_FLAME] = "flame",
+                                                        [CHART_BARS] = "bars",
+                                                        [CHART_STACKED] = "stacked",
+                                                        [CHART_GRID] = "grid"};
     buf_putc(out, '{');
     put_text_field(out, "kind", kinds[chart->kind]);
     put_text_field(out, "title", chart->title);

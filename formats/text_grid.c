@@ -27,6 +27,8 @@ static struct str spell_cell(struct grid *g, const struct cell *cells, size_t i,
     g->cell.len = 0;
     if (!cells)
         add_column_title(&g->cell, column, g->unit);
+    else if (cells[i].type == CELL_TEXT)
+        utf8_add_printable(&g->cell, str_of(cells[i].text));
     else if (level == 0 || !column->is_running)
         add_cell(&g->cell, cells[i], column->quantity, g->unit);
     return buf_str(&g->cell);

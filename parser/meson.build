@@ -2,6 +2,7 @@ sources += files(
   'lanes.c',
   'line_watcher.c',
   'near_miss.c',
+  'rank_part.c',
   'read.c',
   'reader.c',
   'registry.c',

@@ -34,7 +34,7 @@ struct analysis {
     bit_set keys, context, numbers; /* that it looks at */
     bit_set site_keys;              /* that it reads off the sites, and so needs no context for */
     bool needs_callers;             /* where there are device spans; see callers.h */
-    bool needs_arguments;           /* see struct request */
+    bool needs_arguments, needs_allocations; /* see struct request */
 
     /* Each input gets a state, which starts with a copy of the settings and is otherwise zeroed. */
     size_t state_size, settings_size;

@@ -14,5 +14,6 @@ sources += files(
 
 subdir('analyses')
 subdir('compare')
+subdir('ranks')
 subdir('report')
 subdir('timeline')

@@ -46,6 +46,7 @@ void query_finish(struct query *query) {
         request->keys |= analysis->keys | analysis->site_keys;
         request->numbers |= analysis->numbers;
         request->arguments |= analysis->needs_arguments;
+        request->allocations |= analysis->needs_allocations;
         query->context |= analysis->context;
     }
     query->context |= keys_context(keys);
@@ -74,4 +75,16 @@ void query_free(struct query *query) {
     conditions_free(&query->filters);
     regex_free(query->under);
     regex_free(query->run_marker);
+}
+
+void query_borrow_filters(struct query *query, const struct query *owner) {
+    query->filters = owner->filters;
+    query->under = owner->under;
+    query->run_marker = owner->run_marker;
+    query->scopes = owner->scopes;
+    memcpy(query->request.arg_keys, owner->request.arg_keys, sizeof query->request.arg_keys);
+}
+
+void query_return_filters(struct query *query) {
+    query_borrow_filters(query, &(struct query){0});
 }

@@ -55,6 +55,10 @@ void query_add(struct query *query, size_t selection, const struct analysis *ana
 void query_finish(struct query *query);
 void query_free(struct query *query);
 
+/* Lets an empty query use the filters of another, until they are returned. */
+void query_borrow_filters(struct query *query, const struct query *owner);
+void query_return_filters(struct query *query);
+
 /* The keys that are grouped or filtered by. */
 bit_set query_keys(const struct query *query);
 /* Where a key is among those grouped by; the number of those if it is not. */

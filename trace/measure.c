@@ -15,6 +15,7 @@ const struct measure_info measure_infos[MEASURE_COUNT] = {
     [MEASURE_CPU] = {"cpu_ns"},
     [MEASURE_GPU] = {"gpu_ns"},
     [MEASURE_MEMORY] = {"memory", .may_be_negative = true},
+    [MEASURE_DEVICE_MEMORY] = {"device_memory", .may_be_negative = true},
     [MEASURE_EXPOSED] = {"exposed_ns"},
     [MEASURE_FLOPS] = {"flops"},
     [MEASURE_TIMED_FLOPS] = {"timed_flops"},

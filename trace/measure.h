@@ -25,6 +25,7 @@ enum measure {
     MEASURE_FLOPS_TIME,
     MEASURE_TIMED_BYTES, /* likewise */
     MEASURE_BYTES_TIME,
+    MEASURE_DEVICE_MEMORY,
     MEASURE_COUNT,
 };
 

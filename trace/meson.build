@@ -1,5 +1,7 @@
 sources += files(
+  'allocation.c',
   'base_name.c',
+  'collective.c',
   'condition.c',
   'device.c',
   'formulas.c',

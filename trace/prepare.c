@@ -1,5 +1,7 @@
 #include "trace/prepare.h"
 
+#include <inttypes.h>
+
 #include "base/intervals.h"
 #include "trace/device.h"
 
@@ -51,6 +53,17 @@ static void drop_distant_device_spans(struct trace *trace) {
     }
 }
 
+static void note_refusal(struct trace *trace) {
+    vec_each (event, &trace->allocations)
+        if (event->kind == REQUEST_REFUSED) {
+            origin_notice(trace->origins.at, "out of memory",
+                          "The program ran out of memory: %s refused %" PRId64
+                          " bytes. `opstat memory` says who held it.",
+                          trace_text(trace, trace->sites.at[event->site].device).at, event->bytes);
+            return;
+        }
+}
+
 void trace_prepare(struct trace *trace, const label_rules *labels, const rename_list *renames) {
     if (!trace->saved) { /* whose rows no longer have what these go by */
         if (labels)
@@ -68,4 +81,6 @@ void trace_prepare(struct trace *trace, const label_rules *labels, const rename_
         drop_distant_device_spans(trace);
     vec_each (track, &trace->tracks)
         spans_sort(&track->spans);
+    allocations_sort(&trace->allocations);
+    note_refusal(trace);
 }

@@ -15,6 +15,8 @@ enum number {
     NUMBER_FORWARD_THREAD, /* absent or 0 on a forward op */
     NUMBER_EXTERNAL_ID,    /* ties a runtime call to the op that made it */
     NUMBER_FLOPS,          /* as the producer counts them */
+    NUMBER_COLLECTIVE,     /* which it is, within its process group */
+    NUMBER_GROUP_SIZE,
     NUMBER_COUNT,
 };
 
@@ -28,8 +30,9 @@ struct request {
     bit_set keys, numbers;
     char *arg_keys[MAX_ARG_KEYS]; /* "arg.NAME" for each KEY_FIRST_ARG + i in use; owned */
     bool arguments;               /* state KEY_ARGUMENT_DIMS and KEY_ARGUMENT_VALUES */
-    bool compiled;                /* note the source file in a compiler's origin */
-    bool arg_names;               /* list the args that spans have */
+    bool allocations;
+    bool compiled;  /* note the source file in a compiler's origin */
+    bool arg_names; /* list the args that spans have */
 };
 
 static inline void request_free(struct request *request) {

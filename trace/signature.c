@@ -155,6 +155,25 @@ bool signature_bytes(struct str signature, int64_t *out) {
     return true;
 }
 
+int64_t signature_elements(struct str signature, size_t index) {
+    struct tensor tensor;
+    for (size_t i = 0; i <= index; i++)
+        if (!take_tensor(&signature, &tensor))
+            return -1;
+    int64_t sum = 0, dim;
+    struct str rest = tensor.shape;
+    for (str_split(&rest, '['); rest.at; str_split(&rest, '[')) {
+        int64_t product = 1;
+        for (struct str dims = str_split(&rest, ']'); dims.len > 0;)
+            if (!decimal_count(str_split(&dims, ','), &dim) ||
+                __builtin_mul_overflow(product, dim, &product))
+                return -1;
+        if (__builtin_add_overflow(sum, product, &sum))
+            return -1;
+    }
+    return sum;
+}
+
 static struct shape shape_of(const struct tensor *tensor) {
     struct shape shape = {0};
     for (struct str dims = {tensor->shape.at + 1, tensor->shape.len - 2}; dims.len > 0;

@@ -25,6 +25,9 @@ bool signature_types(struct buf *out, struct str signature);
 /* False if a type's size or a dimension is unknown. */
 bool signature_bytes(struct str signature, int64_t *out);
 
+/* Of the tensor, or of all tensors in the list, at `index`. Negative if that is not known. */
+int64_t signature_elements(struct str signature, size_t index);
+
 enum { MAX_RANK = 8 };
 
 /* A dimension that is unknown is negative. A tensor that is absent, or too deep, has no dimensions.

@@ -47,6 +47,8 @@ enum key {
     KEY_PRODUCERS_OP,    /* what the op was, if the user has renamed it */
     KEY_ARGUMENT_DIMS,   /* a JSON list, with an item for each argument */
     KEY_ARGUMENT_VALUES, /* likewise */
+    KEY_COLLECTIVE,      /* the producer's word for what a kernel does with other ranks */
+    KEY_PROCESS_GROUP,   /* the name of those ranks */
     KEY_OF_SITES_COUNT,
 };
 

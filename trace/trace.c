@@ -28,6 +28,9 @@ static void free_one(struct trace *trace) {
         vec_free(&trace->numbers[which]);
     paths_free(&trace->paths);
     vec_free(&trace->run_places);
+    vec_free(&trace->allocations);
+    vec_free(&trace->reserved);
+    vec_free(&trace->collectives);
     origins_free(&trace->origins);
     saved_report_free(trace->saved);
     warnings_free(&trace->warnings);

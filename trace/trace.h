@@ -2,6 +2,8 @@
  * Readers label what they find; nothing here says which producer wrote it. */
 #pragma once
 
+#include "trace/allocation.h"
+#include "trace/collective.h"
 #include "trace/measure.h"
 #include "trace/origin.h"
 #include "trace/paths.h"
@@ -75,6 +77,11 @@ struct trace {
     int64_t overhang;         /* a child may seem to outlast its parent by this many nanoseconds */
     int64_t rounding;         /* a span may seem to start this long before the one before it ends */
     VEC(uint64_t) run_places; /* where each run of a text log starts */
+
+    allocation_list allocations;
+    VEC(int64_t) reserved; /* by the site of those: the most that its allocator held */
+    collective_list
+        collectives; /* that a part of `opstat ranks` states; others follow from spans */
 
     bool needs_more; /* than a reader takes when it skims */
 

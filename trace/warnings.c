@@ -14,6 +14,8 @@ const struct warning_info warning_infos[WARN_COUNT] = {
     [WARN_NO_SPANS] = {"no_spans"},
     [WARN_FEW_RUNS] = {"few_runs"},
     [WARN_DIFFERENT_SETUP] = {"different_setup"},
+    [WARN_UNMATCHED] = {"unmatched"},
+    [WARN_MISSING_RANK] = {"missing_rank"},
 };
 
 void warning_count(struct warning *w, int64_t count) {

@@ -19,6 +19,8 @@ enum warning_kind {
     WARN_NO_SPANS,
     WARN_FEW_RUNS,
     WARN_DIFFERENT_SETUP,
+    WARN_UNMATCHED,
+    WARN_MISSING_RANK,
     WARN_COUNT,
 };
 

@@ -140,9 +140,8 @@ const struct command calls_command = {
     .examples = "  opstat calls trace.json.gz -f nccl\n"
                 "  opstat calls trace.json.gz --from 1.5s -s start -n 50\n",
     .run = run_calls,
-    .option_groups =
-        BIT(OPTIONS_GROUPING) | BIT(OPTIONS_ROWS) | SELECTING_OPTIONS | WRITING_OPTIONS,
-    .without_defaults = BIT(OPTIONS_GROUPING) | BIT(OPTIONS_ROWS),
+    .option_groups = BIT(OPTIONS_GROUPING) | ROW_OPTIONS | SELECTING_OPTIONS | WRITING_OPTIONS,
+    .without_defaults = BIT(OPTIONS_GROUPING) | ROW_OPTIONS,
     .own_help = (const struct own_help[]){{"by", "show these keys (op,shape,run,thread)"},
                                           {"sort", "total (the default), self or start"},
                                           {"top", "list N calls of each scope (20); 0 lists all"},

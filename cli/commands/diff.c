@@ -160,9 +160,8 @@ const struct command diff_command = {
     .examples = "  opstat diff base/ new/ -w 1 --gate\n"
                 "  opstat diff base.json trace.json --format markdown\n",
     .run = run_diff,
-    .option_groups = BIT(OPTIONS_GROUPING) | BIT(OPTIONS_ROWS) | BIT(OPTIONS_SHARES) |
-                     SELECTING_OPTIONS | BIT(OPTIONS_METRIC) | BIT(OPTIONS_COMPARING) |
-                     WRITING_OPTIONS,
+    .option_groups = BIT(OPTIONS_GROUPING) | ROW_OPTIONS | BIT(OPTIONS_SHARES) | SELECTING_OPTIONS |
+                     BIT(OPTIONS_METRIC) | BIT(OPTIONS_COMPARING) | WRITING_OPTIONS,
     .own_help = (const struct own_help[]){{"sort", "largest first (change), or a key"}, {0}},
     .default_by = "op",
     .columns = &diff_columns,

@@ -125,9 +125,9 @@ const struct command gpu_command = {
     .examples = "  opstat gpu trace.json.gz -w 1\n"
                 "  opstat gpu ranks/ --by rank,run\n",
     .run = run_gpu,
-    .option_groups = BIT(OPTIONS_GROUPING) | BIT(OPTIONS_ROWS) | SELECTING_OPTIONS |
+    .option_groups = BIT(OPTIONS_GROUPING) | ROW_OPTIONS | SELECTING_OPTIONS |
                      BIT(OPTIONS_PER_RUN) | WRITING_OPTIONS,
-    .without_defaults = BIT(OPTIONS_GROUPING) | BIT(OPTIONS_ROWS),
+    .without_defaults = BIT(OPTIONS_GROUPING) | ROW_OPTIONS,
     .own_help = (const struct own_help[]){{"by", "any of file, rank, device and run (rank,device)"},
                                           {"sort", "largest first, or a key (the first)"},
                                           {"per-run", "give the times per run"},

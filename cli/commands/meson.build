@@ -5,6 +5,8 @@ sources += files(
   'export.c',
   'gpu.c',
   'info.c',
+  'memory.c',
+  'ranks.c',
   'registry.c',
   'report.c',
   'tree.c',

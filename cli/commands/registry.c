@@ -1,11 +1,12 @@
 #include "cli/commands/registry.h"
 
 extern const struct command report_command, tree_command, calls_command, gpu_command,
-    export_command, diff_command, trend_command, check_command, info_command, make_report_command;
+    memory_command, ranks_command, export_command, diff_command, trend_command, check_command,
+    info_command, make_report_command;
 
 const struct command *const commands[] = {
-    &report_command, &tree_command,        &calls_command, &gpu_command,
-    &export_command, &diff_command,        &trend_command, &check_command,
+    &report_command, &tree_command,        &calls_command, &gpu_command,   &memory_command,
+    &ranks_command,  &export_command,      &diff_command,  &trend_command, &check_command,
     &info_command,   &make_report_command, NULL,
 };
 

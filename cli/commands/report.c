@@ -153,9 +153,8 @@ const struct command report_command = {
     .examples = "  opstat trace.json.gz --by op,shape -f conv -s avg -c +p99\n"
                 "  opstat ranks/ --scope device --by rank,kind -w 1 -o report.html\n",
     .run = run_report,
-    .option_groups = BIT(OPTIONS_GROUPING) | BIT(OPTIONS_ROWS) | BIT(OPTIONS_SHARES) |
-                     SELECTING_OPTIONS | BIT(OPTIONS_PER_RUN) | BIT(OPTIONS_LABEL) |
-                     WRITING_OPTIONS,
+    .option_groups = BIT(OPTIONS_GROUPING) | ROW_OPTIONS | BIT(OPTIONS_SHARES) | SELECTING_OPTIONS |
+                     BIT(OPTIONS_PER_RUN) | BIT(OPTIONS_LABEL) | WRITING_OPTIONS,
     .default_by = "op",
     .columns = &report_columns,
     .has_stacks = true,

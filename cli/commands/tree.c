@@ -67,10 +67,9 @@ const struct command tree_command = {
     .examples = "  opstat tree trace.json.gz -w 1 --depth 4\n"
                 "  opstat tree trace.json.gz --under 'nn.Module: .*Attention' -m 0.1\n",
     .run = run_tree,
-    .option_groups = BIT(OPTIONS_ROWS) | BIT(OPTIONS_SHARES) | BIT(OPTIONS_DEPTH) |
-                     SELECTING_OPTIONS | BIT(OPTIONS_PER_RUN) | BIT(OPTIONS_LABEL) |
-                     WRITING_OPTIONS,
-    .without_defaults = BIT(OPTIONS_ROWS) | BIT(OPTIONS_SHARES),
+    .option_groups = ROW_OPTIONS | BIT(OPTIONS_SHARES) | BIT(OPTIONS_DEPTH) | SELECTING_OPTIONS |
+                     BIT(OPTIONS_PER_RUN) | BIT(OPTIONS_LABEL) | WRITING_OPTIONS,
+    .without_defaults = ROW_OPTIONS | BIT(OPTIONS_SHARES),
     .own_help = (const struct own_help[]){{"sort", "largest first (total)"},
                                           {"min-percent", "hide rows under P percent (1 in text)"},
                                           {0}},

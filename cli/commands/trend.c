@@ -148,8 +148,8 @@ const struct command trend_command = {
     .examples = "  opstat trend nights/ -w 1\n"
                 "  opstat trend v1.json v2.json v3.json --by op,shape -o trend.html\n",
     .run = run_trend,
-    .option_groups = BIT(OPTIONS_GROUPING) | BIT(OPTIONS_ROWS) | BIT(OPTIONS_SHARES) |
-                     SELECTING_OPTIONS | BIT(OPTIONS_METRIC) | WRITING_OPTIONS,
+    .option_groups = BIT(OPTIONS_GROUPING) | ROW_OPTIONS | BIT(OPTIONS_SHARES) | SELECTING_OPTIONS |
+                     BIT(OPTIONS_METRIC) | WRITING_OPTIONS,
     .own_help = (const struct own_help[]){{"sort", "largest first (change), or a key"},
                                           {"parts", "the files of a point are one job, and add up"},
                                           {0}},

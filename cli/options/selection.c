@@ -45,7 +45,9 @@ static bool add_condition(struct query *query, const char *text, struct error *e
 }
 
 bool resolve_selection(struct query *query, const struct choices *choices, struct error *err) {
-    if (!resolve_keys(query, chosen_text(choices, OPT_BY, choices->command->default_by), err))
+    const char *usual = choices->command->default_by;
+    if (!resolve_keys(
+            query, choices->command->own_keys ? usual : chosen_text(choices, OPT_BY, usual), err))
         return false;
     add_filter(query, (struct condition){.pattern = any_of(choices, OPT_FOCUS, err), KEY_OP});
     query->under = any_of(choices, OPT_UNDER, err);

@@ -7,12 +7,12 @@
 const struct cli_option cli_options[OPT_COUNT] = {
     [OPT_BY] = {'b', "by", "KEY,...", "group by these keys (op)", OPTIONS_GROUPING, &keys_value},
     [OPT_SORT] = {'s', "sort", "COLUMN", "largest first (self), or a key",
-        OPTIONS_ROWS, &sort_value},
-    [OPT_REVERSE] = {0, "reverse", NULL, "sort the other way", OPTIONS_ROWS},
+        OPTIONS_COLUMNS, &sort_value},
+    [OPT_REVERSE] = {0, "reverse", NULL, "sort the other way", OPTIONS_COLUMNS},
     [OPT_COLUMNS] = {'c', "columns", "LIST", "choose columns; +LIST adds to the usual ones",
-        OPTIONS_ROWS, &columns_value},
+        OPTIONS_COLUMNS, &columns_value},
     [OPT_TOP] = {'n', "top", "N", "show N rows a level (30 in text); 0 shows all",
-        OPTIONS_ROWS, &count_value, RECORDED},
+        OPTIONS_TOP, &count_value, RECORDED},
     [OPT_MIN_PERCENT] = {'m', "min-percent", "P", "hide rows under P percent",
         OPTIONS_SHARES, &percent_value, RECORDED},
     [OPT_DEPTH] = {0, "depth", "N", "show N levels of the tree", OPTIONS_DEPTH, &positive_value, RECORDED},
@@ -51,6 +51,10 @@ const struct cli_option cli_options[OPT_COUNT] = {
     [OPT_GATE] = {0, "gate", NULL, "exit 1 if anything that matters got slower", OPTIONS_COMPARING},
     [OPT_GATE_MIN_PERCENT] = {0, "gate-min-percent", "P", "the gate ignores rows under this share (1)",
         OPTIONS_COMPARING, &percent_value, RECORDED},
+
+    [OPT_AT] = {0, "at", "peak|end", "when to look who holds it (peak)", OPTIONS_MEMORY, &word_value, RECORDED},
+    [OPT_PART] = {0, "part", NULL, "save these ranks' collectives, to be joined later", OPTIONS_RANKS,
+        .has_no_default = true},
 
     [OPT_UNIT] = {'u', "unit", "s|ms|us|ns", "the unit of times, except in JSON",
         OPTIONS_UNIT, &unit_value},

@@ -31,6 +31,8 @@ enum option_id {
     OPT_APART,
     OPT_GATE,
     OPT_GATE_MIN_PERCENT,
+    OPT_AT,
+    OPT_PART,
     OPT_UNIT,
     OPT_FORMAT,
     OPT_OUTPUT,

@@ -104,10 +104,16 @@ PARSER(read_word) {
 }
 
 PARSER(read_keys) {
-    for (struct str rest = str_of(text); rest.at;)
-        if (!key_check_name(str_trim(str_split(&rest, ',')), err))
-            return false;
-    return true;
+    const char *const *own = use->command->own_keys;
+    size_t index;
+    for (struct str rest = str_of(text); rest.at && !failed(err);) {
+        struct str name = str_trim(str_split(&rest, ','));
+        if (own)
+            names_choose((struct names){own, sizeof *own, UP_TO_NULL}, "key", name, &index, err);
+        else
+            key_check_name(name, err);
+    }
+    return !failed(err);
 }
 
 PARSER(read_columns) {

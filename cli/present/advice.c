@@ -65,6 +65,8 @@ const char *advice_on_key(enum key key, const struct tally *tally) {
 const char *advice_on_column(const struct column *column, const struct tally *tally) {
     if (tally->origins.at->saved.report)
         return "a saved report has only the columns that it was made with";
+    if (column->needs == NEEDS_ALLOCATIONS)
+        return HOW_TO_RECORD_MEMORY;
     if (column->needs == NEEDS_SHAPES)
         return "it needs shapes: record_shapes=True in PyTorch, or --profile-ir-with-sig in "
                "onnx-mlir";

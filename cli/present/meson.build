@@ -6,6 +6,8 @@ sources += files(
   'gate.c',
   'inputs.c',
   'notices.c',
+  'rank_part.c',
+  'rank_tables.c',
   'sections.c',
   'shortfalls.c',
   'trend_columns.c',

@@ -3,6 +3,7 @@ import { barsCard } from "./bars.js";
 import { copyButton } from "./detail.js";
 import { button, element } from "./dom.js";
 import { FlameView } from "./flame.js";
+import { gridCard } from "./grid.js";
 import { Query } from "./search.js";
 import { stackedCard } from "./stacked.js";
 import { TableView } from "./table.js";
@@ -11,7 +12,7 @@ const byId = (id) => document.getElementById(id);
 
 function chartView(chart) {
   if (chart.kind === "flame") return new FlameView(chart);
-  return { root: chart.kind === "bars" ? barsCard(chart) : stackedCard(chart) };
+  return { root: { bars: barsCard, stacked: stackedCard, grid: gridCard }[chart.kind](chart) };
 }
 
 // A section's table and charts. They are made when they are first needed, and searched only while they are shown.

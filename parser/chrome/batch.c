@@ -240,6 +240,25 @@ static inline bool gives_record(char phase) {
            phase == 'S' || phase == 'F' || phase == 'M';
 }
 
+static const char *add_if_about_memory(struct batch *batch, const struct scan_plan *plan,
+                                       char phase, uint64_t place) {
+    const struct raw_event *event = &batch->event;
+    struct memory_event read = {{.place = place}};
+    if (!event_is_about_memory(event, phase, &read.allocation.kind))
+        return NULL;
+    if (!plan->allocations && read.allocation.kind != REQUEST_REFUSED)
+        return NULL;
+    batch->decoded.len = 0;
+    const char *fault = read_start(event, plan->scale, &read.allocation.time);
+    if (fault || (fault = memory_event_read(&read, &batch->decoded, event)))
+        return fault;
+    pack_fields(batch, MEMORY_PHASE, event->found & (1U << FIELD_PID | 1U << FIELD_TID));
+    pack(&batch->scratch, TEXT_NAME, buf_str(&batch->decoded));
+    read.allocation.site = intern(&batch->packed, buf_str(&batch->scratch));
+    vec_push(&batch->memory_events, read);
+    return NULL;
+}
+
 const char *batch_add(struct batch *batch, const struct scan_plan *plan, uint64_t place) {
     const struct raw_event *event = &batch->event;
     if (!event_has(event, FIELD_PH))
@@ -249,8 +268,9 @@ const char *batch_add(struct batch *batch, const struct scan_plan *plan, uint64_
         ph = json_text(&batch->decoded, event->value[FIELD_PH]);
     char phase = ph.len == 1 && ph.at[0] > ' ' && ph.at[0] <= '~' ? ph.at[0] : '?';
     if (!gives_record(phase)) {
-        batch->other_phases[(size_t)phase]++;
-        return NULL;
+        const char *fault = add_if_about_memory(batch, plan, phase, place);
+        batch->other_phases[(size_t)phase] += !fault;
+        return fault;
     }
     vec_reserve(&batch->records, 1);
     struct record *record = &batch->records.at[batch->records.len];
@@ -273,7 +293,7 @@ const char *batch_add(struct batch *batch, const struct scan_plan *plan, uint64_
 }
 
 void batch_clear(struct batch *batch) {
-    batch->records.len = batch->numbers.len = 0;
+    batch->records.len = batch->numbers.len = batch->memory_events.len = 0;
     memset(batch->other_phases, 0, sizeof batch->other_phases);
     if (intern_count(&batch->packed) > MAX_REMEMBERED) {
         intern_free(&batch->packed);
@@ -284,6 +304,7 @@ void batch_clear(struct batch *batch) {
 void batch_free(struct batch *batch) {
     vec_free(&batch->records);
     vec_free(&batch->numbers);
+    vec_free(&batch->memory_events);
     intern_free(&batch->packed);
     vec_free(&batch->resolved);
     vec_free(&batch->event.arg_colons);

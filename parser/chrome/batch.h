@@ -6,7 +6,7 @@
 
 #include "base/decimal.h"
 #include "base/intern.h"
-#include "parser/chrome/event.h"
+#include "parser/chrome/memory_events.h"
 #include "trace/request.h"
 
 /* The texts of an event: these, and then one for each wanted arg. */
@@ -35,7 +35,7 @@ struct number_arg {
 struct scan_plan {
     enum scale scale;
     json_skipper *skip_nested;
-    bool arg_names;
+    bool arg_names, allocations;
     struct str (*trim_name)(struct str name); /* may be NULL */
 
     struct str args[MAX_WANTED_ARGS];
@@ -65,7 +65,9 @@ struct record_number {
 struct batch {
     VEC(struct record) records;
     VEC(struct record_number) numbers; /* of each record in turn */
-    uint64_t other_phases[128];        /* how many events of each phase gave no record */
+    VEC(struct memory_event)
+    memory_events;              /* each `site` is a packed string, whose name is a device */
+    uint64_t other_phases[128]; /* how many events of each phase gave no record */
     struct interner packed;
     VEC(uint32_t) resolved; /* for the consumer: its own number for each packed string, or 0 */
     uint32_t resolver;      /* which consumer those numbers are from */
@@ -76,6 +78,9 @@ struct batch {
 
 /* Adds `batch->event`. Returns NULL, or why the event cannot be used. */
 const char *batch_add(struct batch *batch, const struct scan_plan *plan, uint64_t place);
+
+/* Of the packed string of a memory event. */
+enum { MEMORY_PHASE = 'i' };
 
 static inline char packed_phase(struct str packed) {
     assert(packed.at);

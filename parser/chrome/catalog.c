@@ -46,9 +46,9 @@ static struct str id_or_zero(struct str id) {
 }
 
 static enum role role_of(char phase) {
-    if (phase == 'X' || phase == 'M')
-        return phase == 'X' ? ROLE_SPAN : ROLE_NONE;
-    return strchr("BbS", phase) ? ROLE_PUSH : ROLE_POP;
+    if (phase == 'M' || phase == MEMORY_PHASE)
+        return ROLE_NONE;
+    return phase == 'X' ? ROLE_SPAN : strchr("BbS", phase) ? ROLE_PUSH : ROLE_POP;
 }
 
 /* What the format itself says of an event, before any dialect has its say. */
@@ -80,6 +80,8 @@ static struct site plain_site(struct catalog *catalog, size_t entry, char phase)
 
 static void add_entry(struct catalog *catalog, struct str packed) {
     struct site site = plain_site(catalog, catalog->trace->sites.len, packed_phase(packed));
+    if (packed_phase(packed) == MEMORY_PHASE)
+        site.device = site.name;
     /* Async markers pair across threads, so they share a track. */
     uint32_t thread = site.scope == SCOPE_ASYNC ? 0 : site.thread;
     if (site.role != ROLE_NONE)
@@ -94,6 +96,25 @@ static uint32_t find_entry(struct catalog *catalog, struct str packed) {
     return entry;
 }
 
+/* The site of one of the batch's packed strings. It may set the trace's error. */
+static inline uint32_t resolve(struct catalog *catalog, struct batch *batch, uint32_t packed,
+                               uint64_t place) {
+    uint32_t *resolved = &batch->resolved.at[packed];
+    if (*resolved == 0) {
+        *resolved = 1 + find_entry(catalog, interned(&batch->packed, packed));
+        if (failed(catalog->trace->err))
+            error_locate(catalog->trace->err, "byte %" PRIu64, place);
+    }
+    return *resolved - 1;
+}
+
+static void add_memory_event(struct trace *trace, struct memory_event event, uint32_t site) {
+    event.allocation.site = site;
+    vec_push(&trace->allocations, event.allocation);
+    int64_t *reserved = vec_slot(&trace->reserved, site);
+    *reserved = MAX(*reserved, event.reserved);
+}
+
 bool catalog_add_batch(struct catalog *catalog, struct batch *batch) {
     struct trace *trace = catalog->trace;
     if (batch->resolver != catalog->serial)
@@ -102,13 +123,9 @@ bool catalog_add_batch(struct catalog *catalog, struct batch *batch) {
     vec_extend(&batch->resolved, (size_t)intern_count(&batch->packed) + 1);
     size_t next_number = 0;
     vec_each (record, &batch->records) {
-        uint32_t *resolved = &batch->resolved.at[record->packed];
-        if (*resolved == 0) {
-            *resolved = 1 + find_entry(catalog, interned(&batch->packed, record->packed));
-            if (failed(trace->err))
-                return error_locate(trace->err, "byte %" PRIu64, record->place);
-        }
-        uint32_t index = *resolved - 1;
+        uint32_t index = resolve(catalog, batch, record->packed, record->place);
+        if (failed(trace->err))
+            return false;
         const struct site *site = &trace->sites.at[index];
         size_t first_number = next_number;
         next_number += record->number_count;
@@ -122,9 +139,14 @@ bool catalog_add_batch(struct catalog *catalog, struct batch *batch) {
             span_set_number(trace, &vec_last(spans), batch->numbers.at[i].which,
                             batch->numbers.at[i].value);
     }
+    for (size_t i = 0; i < batch->memory_events.len && !failed(trace->err); i++) {
+        const struct memory_event *event = &batch->memory_events.at[i];
+        add_memory_event(trace, *event,
+                         resolve(catalog, batch, event->allocation.site, event->allocation.place));
+    }
     for (size_t i = 0; i < ARRAY_LEN(batch->other_phases); i++)
         catalog->other_phases[i] += batch->other_phases[i];
-    return true;
+    return !failed(trace->err);
 }
 
 void catalog_add_header(struct catalog *catalog, struct str key, struct str value) {
@@ -151,6 +173,10 @@ void catalog_join(struct catalog *into, struct catalog *from) {
     vec_each (track, &from->trace->tracks)
         vec_each (span, &track->spans)
             join_span(into, from, span);
+    vec_each (event, &from->trace->allocations)
+        add_memory_event(into->trace,
+                         (struct memory_event){*event, from->trace->reserved.at[event->site]},
+                         find_entry(into, interned(&from->packed, event->site + 1)));
     vec_each (entry, &from->metadata)
         vec_push(&into->metadata, find_entry(into, interned(&from->packed, *entry + 1)));
     for (size_t i = 0; i < ARRAY_LEN(from->other_phases); i++)

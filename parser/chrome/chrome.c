@@ -34,7 +34,8 @@ static const struct dialect *plan_scan(struct scan_plan *plan, const struct requ
     *plan = (struct scan_plan){.scale = SCALE_US,
                                .skip_nested = options->tuning.portable ? json_skip_nested_portably
                                                                        : json_best_skipper(),
-                               .arg_names = request->arg_names};
+                               .arg_names = request->arg_names,
+                               .allocations = request->allocations};
     plan_arg(plan, "name", ARG_TITLE);
     for (size_t i = 0; i < MAX_ARG_KEYS && request->arg_keys[i]; i++)
         plan_arg(plan, request->arg_keys[i] + strlen(ARG_PREFIX), ARG_TEXT);

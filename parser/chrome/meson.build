@@ -7,6 +7,7 @@ sources += files(
   'document.c',
   'event.c',
   'interpret.c',
+  'memory_events.c',
   'recovery.c',
   'sequence.c',
   'stencil.c',

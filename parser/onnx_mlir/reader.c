@@ -25,6 +25,8 @@ enum use { AS_SPAN, AS_PUSH, AS_POP, AS_FALSE_POP, USE_COUNT };
 struct node {
     uint32_t sites[USE_COUNT]; /* 1 + the index, once it is made */
     struct queue signatures, growths;
+    struct queue
+        readings[2]; /* of the level before and after a call, by their index in the trace */
     uint32_t latest_signature;
     bool has_memory_before, is_known, is_terminator;
     int64_t kilobytes_before;
@@ -146,8 +148,41 @@ static bool dequeue(struct runtime_log *r, struct queue *queue, int64_t *value) 
     return true;
 }
 
+/* It gets its time when the span of its call is known. */
+static void take_level(struct runtime_log *r, struct node *node, const struct onnx_record *record) {
+    allocation_list *all = &r->trace->allocations;
+    struct allocation reading = {NO_NUMBER, record->line, .kind = LEVEL_WAS_READ};
+    if (__builtin_mul_overflow(record->kilobytes, 1024, &reading.level))
+        error_set(r->trace->err, "the size of memory is too large");
+    enqueue(r, &node->readings[record->after], (int64_t)all->len);
+    vec_push(all, reading);
+}
+
+static void time_levels(struct runtime_log *r, struct node *node, const struct span *span) {
+    int64_t index;
+    if (dequeue(r, &node->readings[false], &index))
+        r->trace->allocations.at[index].time = span->start;
+    if (dequeue(r, &node->readings[true], &index)) /* still inside the call, which so owns it */
+        r->trace->allocations.at[index].time = MAX(span_end(span) - 1, span->start);
+}
+
+/* The readings keep their order, and one without a span follows the one before it at once. */
+static void finish_levels(struct trace *trace) {
+    if (trace->allocations.len == 0)
+        return;
+    uint32_t site = trace_add_site(
+        trace, &(struct site){.role = ROLE_NONE, .device = trace_string(trace, str_of("cpu/0"))});
+    int64_t latest = 0;
+    vec_each (reading, &trace->allocations) {
+        reading->time = latest = MAX(latest, reading->time);
+        reading->site = site;
+    }
+}
+
 static void take_memory(struct runtime_log *r, const struct onnx_record *record) {
     struct node *node = vec_slot(&r->nodes, record->node);
+    if (record->has_memory && r->trace->request->allocations)
+        take_level(r, node, record);
     int64_t growth = NO_NUMBER;
     if (record->after && record->has_memory && node->has_memory_before &&
         __builtin_mul_overflow(record->kilobytes - node->kilobytes_before, 1024, &growth))
@@ -201,8 +236,7 @@ static uint32_t shaped_site(struct runtime_log *r, uint32_t plain, uint32_t sign
     return index;
 }
 
-static void attach_details(struct runtime_log *r, struct span *span) {
-    struct node *node = &r->nodes.at[r->node_of_site.at[span->site]];
+static void attach_details(struct runtime_log *r, struct node *node, struct span *span) {
     int64_t signature = node->latest_signature, growth;
     dequeue(r, &node->signatures, &signature);
     if (signature != 0)
@@ -222,12 +256,15 @@ static void end_timeline(struct runtime_log *r) {
     }
     for (size_t i = r->first_span; i < r->spans.len; i++) {
         struct span *span = &r->spans.at[i];
+        struct node *node = &r->nodes.at[r->node_of_site.at[span->site]];
         if (r->saw_details)
-            attach_details(r, span);
+            attach_details(r, node, span);
         if (!span_shift(span, shift)) {
             error_set(r->trace->err, "the runs together last longer than can be counted");
             break;
         }
+        if (r->trace->request->allocations)
+            time_levels(r, node, span);
         r->timeline_end = MAX(r->timeline_end, span_end(span));
     }
     r->first_span = r->spans.len;
@@ -315,6 +352,7 @@ static void read_log(struct source *src, const struct read_options *options, str
     apply_notes(&r, options->compile_notes);
     apply_notes(&r, &r.notes);
     onnx_note_compile_info(trace->origins.at, buf_str(&r.log.info));
+    finish_levels(trace);
     uint32_t track = trace_track(trace, 0, SCOPE_HOST, false);
     trace->tracks.at[track].spans = r.spans;
     runtime_log_free(&r);

@@ -29,7 +29,7 @@ enum showing {
     SHOW_IN_JSON,
 };
 
-enum column_need { NEEDS_NOTHING, NEEDS_SHAPES, NEEDS_DEVICES, NEEDS_SIZES };
+enum column_need { NEEDS_NOTHING, NEEDS_SHAPES, NEEDS_DEVICES, NEEDS_SIZES, NEEDS_ALLOCATIONS };
 
 struct column {
     struct heading heading;

@@ -5,6 +5,7 @@
 #include "stats/analyses/flops.h"
 #include "stats/analyses/gpu_column.h"
 #include "stats/analyses/measures.h"
+#include "stats/analyses/net_memory.h"
 #include "stats/report/per_run.h"
 #include "stats/series.h"
 
@@ -112,8 +113,10 @@ static const struct column columns[] = {
     {{"cpu", "CPU", "Paddle: the CPU's part of total", AS_TIME}, measured, MEASURE_CPU, SHOW_IF_KNOWN},
     {{"gpu", "GPU", "the time of the device spans under it, each counted once", AS_TIME},
      measured, MEASURE_GPU, SHOW_IF_KNOWN, &gpu_column_analysis, .needs = NEEDS_DEVICES},
-    {{"memory", "Memory", "onnx-mlir: the growth of virtual memory, in bytes", AS_BYTES},
-     measured, MEASURE_MEMORY, SHOW_IF_KNOWN},
+    {{"memory", "Memory", "the bytes that its calls took on the CPU, less those they freed", AS_BYTES},
+     measured, MEASURE_MEMORY, SHOW_IF_KNOWN, &net_memory_analysis, .needs = NEEDS_ALLOCATIONS},
+    {{"device_memory", "Device memory", "the same on devices", AS_BYTES},
+     measured, MEASURE_DEVICE_MEMORY, SHOW_ON_REQUEST, &net_memory_analysis, .needs = NEEDS_ALLOCATIONS},
     {{0}},
 };
 /* clang-format on */

@@ -9,5 +9,6 @@ sources += files(
   'nesting.c',
   'processes.c',
   'runs.c',
+  'thread_events.c',
   'walk.c',
 )

@@ -31,7 +31,7 @@ class Diff(Case):
         self.assertEqual([(row["op"], row["is_sum"], row["change_ns"]) for row in gated["gate"]["failed_rows"]],
                          [("onnx.Up", False, 60000)])
         self.opstat("diff", base, new, "--gate", "-f", ".", "--threshold", "7")
-        self.opstat("diff", base, new, "--gate", "-f", ".", "--threshold", "7", "--gate-min-percent", "0.1", status=1)
+        self.opstat("diff", base, new, "--gate", "-x", "Gone", "--threshold", "7", "--gate-min-percent", "0.1", status=1)
 
     def test_with_few_runs_a_large_move_counts(self):
         report = self.report("diff", self.log("a", A=[100], B=[100]), self.log("b", A=[120], B=[119]))

@@ -10,6 +10,7 @@ from typing import Sequence
 import binary
 import heavy
 import inputs
+import jobs
 from measure import MIB, OPSTAT, Command, Tables, close_medians, medians, milliseconds, peak, peak_and_spans
 
 MAWK = ["mawk", "-F", ", ", '$4=="after"{n[$2]++;t[$2]+=$5}END{for(k in n)print k,n[k],t[k]}']
@@ -132,6 +133,7 @@ def main() -> int:
     if args.gpu:
         bench.why(traces["PyTorch GPU"])
     bench.memory({**traces, "onnx-mlir": inputs.onnx_mlir_log(args.size)})
+    jobs.measure(bench)
     binary.measure(bench)
     if not args.quick:
         bench.growth()

@@ -58,6 +58,10 @@ static const char *meaning_of(enum warning_kind kind) {
     case WARN_FEW_RUNS: return "There are too few runs to tell a small change from noise";
     case WARN_DIFFERENT_SETUP:
         return "The two sides were not recorded alike, which may itself explain a change";
+    case WARN_UNMATCHED:
+        return "Some collectives cannot be matched between the ranks, and are left out";
+    case WARN_MISSING_RANK:
+        return "Some ranks of the job are missing, and one of those may be the late one";
     case WARN_COUNT: break;
     }
     return NULL;

@@ -4,6 +4,8 @@ sources += files(
   'flame_chart.c',
   'gpu_charts.c',
   'highlights.c',
+  'level_chart.c',
+  'rank_chart.c',
   'run_chart.c',
   'trend_chart.c',
 )

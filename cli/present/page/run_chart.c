@@ -70,20 +70,37 @@ static void state_wall_time(struct document *document, const struct run_series *
     vec_free(&text);
 }
 
+struct axis_unit {
+    double size;
+    const char *name;
+};
+
+static struct axis_unit unit_for(enum quantity quantity, double highest) {
+    static const struct axis_unit times[] = {{1, "ns"}, {1e3, "us"}, {1e6, "ms"}, {1e9, "s"}, {0}},
+                                  sizes[] = {{1, "B"},
+                                             {0x1p10, "KiB"},
+                                             {0x1p20, "MiB"},
+                                             {0x1p30, "GiB"},
+                                             {0}},
+                                  plain[] = {{1, ""}, {0}};
+    const struct axis_unit *unit = quantity == AS_TIME    ? times
+                                   : quantity == AS_BYTES ? sizes
+                                                          : plain;
+    while (unit[1].name && highest >= unit[1].size)
+        unit++;
+    return *unit;
+}
+
 void add_axis(struct document *document, struct chart *chart, double highest) {
-    double least_step = fmax(highest / MAX_TICKS, 1), power = pow(10, floor(log10(least_step)));
+    struct axis_unit unit = unit_for(chart->table.columns.at->quantity, highest);
+    double least_step = fmax(highest / MAX_TICKS, 1) / unit.size,
+           power = pow(10, floor(log10(least_step)));
     double leading = least_step / power;
     double step = power * (leading <= 1 ? 1 : leading <= 2 ? 2 : leading <= 5 ? 5 : 10);
-    bool is_time = chart->table.columns.at->quantity == AS_TIME;
-    enum scale unit = SCALE_NS;
-    while (is_time && unit < SCALE_S && highest >= 1000 * (double)scale_factor(unit))
-        unit += SCALE_US;
-    for (int tick = 0; tick <= 1 || (tick - 1) * step < highest; tick++) {
-        const char *text =
-            document_printf(document, "%g %s", tick * step / (double)scale_factor(unit),
-                            is_time ? scale_unit(unit) : "");
-        vec_push(&chart->lines, (struct chart_line){tick * step, text});
-    }
+    for (int tick = 0; tick <= 1 || (tick - 1) * step * unit.size < highest; tick++)
+        vec_push(&chart->lines,
+                 (struct chart_line){tick * step * unit.size,
+                                     document_printf(document, "%g %s", tick * step, unit.name)});
 }
 
 static void add_bars(struct document *document, struct chart *chart,
@@ -101,8 +118,7 @@ static void add_bars(struct document *document, struct chart *chart,
             [FILE_NAME] = text_cell(file),
             [REMARK] = word_cell(run_is_outlier(series, run) ? &outlier : ordinary),
         };
-        vec_push(&chart->table.rows, (struct row){document_labels(document, &label, 1),
-                                                  document_cells(document, cells, COLUMN_COUNT)});
+        document_add_row(document, &chart->table, &label, cells);
     }
     if (series->count == 0)
         return;

@@ -37,8 +37,7 @@ static double add_bars(struct document *document, struct chart *chart,
             [REMARK] = word_cell(has_step ? &stepped : &steady),
         };
         struct label label = {str_of(trend->labels.at[point])};
-        vec_push(&chart->table.rows, (struct row){document_labels(document, &label, 1),
-                                                  document_cells(document, cells, COLUMN_COUNT)});
+        document_add_row(document, &chart->table, &label, cells);
     }
     free(values);
     return highest;

@@ -60,6 +60,10 @@ static void label_frame(const struct event *event, struct site *site) {
 static void label_device(const struct event *event, struct site *site) {
     if (site->kind == 0 && event_has_arg(event, "Collective name"))
         site_set_kind(event->trace, site, KIND_COMMUNICATION);
+    if (set_has(event->trace->request->numbers, NUMBER_COLLECTIVE)) {
+        site_set(event->trace, site, KEY_COLLECTIVE, event_arg(event, "Collective name"));
+        site_set(event->trace, site, KEY_PROCESS_GROUP, event_arg(event, "Process Group Name"));
+    }
     site->element_size = (uint8_t)signature_type_size(event_arg(event, "dtype"));
 }
 
@@ -129,7 +133,8 @@ static void note_job(struct origin *origin, const json_t *job) {
     static const struct {
         const char *field, *title;
         enum fact_kind kind;
-    } facts[] = {{"world_size", "world size", FACT_SETUP},
+    } facts[] = {{"world_size", WORLD_SIZE_FACT, FACT_SETUP},
+                 {"pg_count", GROUP_COUNT_FACT, FACT_DETAIL},
                  {"backend", "backend", FACT_SETUP},
                  {"rank", "rank", FACT_DETAIL}};
     struct buf text = {0};
@@ -175,17 +180,22 @@ static struct str unsigned_part(struct str value) {
 const struct dialect pytorch_dialect = {
     .name = "pytorch",
     .help = "PyTorch profiler trace",
-    .args = (const struct dialect_arg[]){{"Input Dims", SHAPE_KEYS, .for_arguments = true},
-                                         {"Input dims", SHAPE_KEYS, .for_arguments = true},
-                                         {"Input type", SHAPE_KEYS, .for_arguments = true},
-                                         {"Concrete Inputs", .for_arguments = true},
-                                         {"rank"},
-                                         {"dtype", .for_numbers = BIT(NUMBER_ELEMENTS_IN) |
-                                                                  BIT(NUMBER_ELEMENTS_OUT)},
-                                         {0}},
+    .args =
+        (const struct dialect_arg[]){
+            {"Input Dims", SHAPE_KEYS, .for_arguments = true},
+            {"Input dims", SHAPE_KEYS, .for_arguments = true},
+            {"Input type", SHAPE_KEYS, .for_arguments = true},
+            {"Concrete Inputs", .for_arguments = true},
+            {"rank"},
+            {"Collective name", .for_numbers = BIT(NUMBER_COLLECTIVE)},
+            {"Process Group Name", .for_numbers = BIT(NUMBER_COLLECTIVE)},
+            {"dtype", .for_numbers = BIT(NUMBER_ELEMENTS_IN) | BIT(NUMBER_ELEMENTS_OUT)},
+            {0}},
     .numbers = (const struct number_arg[]){{"correlation", NUMBER_CORRELATION},
                                            {"External id", NUMBER_EXTERNAL_ID},
                                            {"bytes", NUMBER_BYTES},
+                                           {"Seq", NUMBER_COLLECTIVE},
+                                           {"Group size", NUMBER_GROUP_SIZE},
                                            {"In msg nelems", NUMBER_ELEMENTS_IN},
                                            {"Out msg nelems", NUMBER_ELEMENTS_OUT},
                                            {"Sequence number", NUMBER_SEQUENCE, unsigned_part},

@@ -1,0 +1,5 @@
+sources += files(
+  'causes.c',
+  'lateness.c',
+  'matching.c',
+)

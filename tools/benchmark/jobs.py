@@ -1,0 +1,39 @@
+"""Measure `memory` and `ranks` against the default report, at one and at ten times the size."""
+import gzip
+import re
+from pathlib import Path
+
+import inputs
+from measure import MIB, OPSTAT, Tables, close_medians, milliseconds, peak
+
+COLLECTIVES_OF_A_RANK = 5
+
+
+def job(count: int) -> Path:
+    """Copies of a real job's ranks, of which one is its straggler."""
+    def write(folder: Path) -> None:
+        folder.mkdir()
+        usual, late = (gzip.decompress((inputs.ROOT / f"testdata/pytorch-job/rank-{rank}.json.gz").read_bytes()).decode() for rank in (0, 1))
+        for rank in range(count):
+            text = re.sub(r'"rank": \d+, "world_size": 3', f'"rank": {rank}, "world_size": {count}', late if rank == 1 else usual, count=1)
+            (folder / f"{rank}.json").write_text(text)
+    return inputs.kept(f"job-of-{count}", write)
+
+
+def row(bench: Tables, name: str, command: str, path: Path, most_time: float, limit: float) -> None:
+    usual, time = close_medians([[OPSTAT, path], [OPSTAT, command, path]], bench.rounds)
+    most = peak([OPSTAT, command, path])
+    bench.row(name, milliseconds(time), milliseconds(usual), f"{time / usual:.2f}x", f"at most {most_time}x", f"{most:.0f}", f"{limit:.0f}",
+              met=time <= most_time * usual and most <= limit)
+
+
+def measure(bench: Tables) -> None:
+    bench.head("Work", "ms", "Default report, ms", "Ratio", "Target", "Peak, MiB", "Limit, MiB")
+    for megabytes in 40, 400:
+        trace = inputs.sample("pytorch/leak.json.gz", megabytes)
+        events = trace.read_bytes().count(b'"[memory]"')
+        row(bench, f"`memory`, {events:,} events", "memory", trace, 1.75, peak([OPSTAT, trace]) + 64 * events / MIB)
+    for count in 102, 1024:
+        folder = job(count)
+        in_hand = 4 * (folder / "0.json").stat().st_size
+        row(bench, f"`ranks`, {count:,} ranks", "ranks", folder, 2, 24 + (in_hand + 200 * COLLECTIVES_OF_A_RANK * count) / MIB)
