@@ -38,6 +38,7 @@ endif
 libraries = [
   dependency('jansson', version: '>=2.7'),
   isal,
+  cc.find_library('iberty', has_headers: 'libiberty/demangle.h'),
   dependency('libpcre2-8', version: '>=10.35'),
   dependency('libutf8proc', version: '>=2.0'),
   dependency('libxxhash', version: '>=0.8').partial_dependency(compile_args: true, includes: true),

@@ -62,6 +62,7 @@ void document_free(struct document *document) {
     json_decref(document->tail);
     vec_free(&document->headings);
     vec_free(&document->notes);
+    vec_free(&document->items);
     vec_each (section, &document->sections) {
         json_decref(section->fields);
         vec_free(&section->stacks);

@@ -41,6 +41,12 @@ struct outcome {
     text_list reasons;
 };
 
+/* One of a numbered list of things to do. */
+struct item {
+    const char *figure, *sentence, *advice;
+    const char *command; /* that shows more */
+};
+
 /* Where a long result goes a part at a time, so that it is never held whole. */
 struct byte_sink {
     void (*take)(void *context, struct str bytes); /* may be NULL */
@@ -51,6 +57,7 @@ struct byte_sink {
 struct document {
     json_t *head, *tail; /* what scripts get before and after the tables; owned */
     text_list headings, notes;
+    VEC(struct item) items; /* for people, before the sections */
     VEC(struct section) sections;
     struct outcome outcome;
     const char *lead;  /* the result in a sentence, for a format that is passed on; may be NULL */

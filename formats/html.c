@@ -80,6 +80,22 @@ static void add_outcome(struct buf *out, const struct outcome *outcome) {
     vec_free(&statement.mentions);
 }
 
+static void add_items(struct buf *out, const struct document *document) {
+    if (document->items.len == 0)
+        return;
+    buf_puts(out, "<ol class=\"items\">");
+    vec_each (item, &document->items) {
+        buf_puts(out, "<li>");
+        add_element(out, "b", item->figure);
+        buf_putc(out, ' ');
+        add_escaped(out, item->sentence);
+        add_element(out, "p", item->advice);
+        add_element(out, "code", item->command);
+        buf_puts(out, "</li>");
+    }
+    buf_puts(out, "</ol>\n");
+}
+
 /* Adds the template up to `slot`, and moves past that. */
 static void fill_up_to(struct buf *out, const char **template, const char *slot) {
     const char *at = strstr(*template, slot);
@@ -107,6 +123,7 @@ void write_html(struct buf *out, const struct document *document, const struct s
     fill_up_to(out, &template, "{{findings}}");
     if (document->lead)
         add_statement(out, &(struct statement){document->lead});
+    add_items(out, document);
     add_statements(out, &page->highlights);
     fill_up_to(out, &template, "{{notes}}");
     add_paragraphs(out, &document->notes);

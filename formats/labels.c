@@ -1,11 +1,29 @@
 #include "formats/labels.h"
 
+#include <libiberty/demangle.h>
+
 #include <ctype.h>
 
 #include "formats/numbers.h"
 
+static void add_piece(const char *piece, size_t length, void *out) {
+    buf_add(out, (struct str){piece, length});
+}
+
+void add_demangled(struct buf *out, struct str name) {
+    enum { LONGEST = 4096 }; /* the library takes room on the stack for each byte */
+    size_t start = out->len;
+    char *mangled = str_starts(name, "_Z") && name.len <= LONGEST ? str_copy(name) : NULL;
+    if (!mangled ||
+        !cplus_demangle_v3_callback(mangled, DMGL_PARAMS | DMGL_NO_RECURSE_LIMIT, add_piece, out)) {
+        out->len = start;
+        buf_add(out, name);
+    }
+    free(mangled);
+}
+
 void add_label(struct buf *out, const struct label *label) {
-    buf_add(out, label->value.at ? label->value : str_of("-"));
+    add_demangled(out, label->value.at ? label->value : str_of("-"));
     if (label->remark)
         buf_printf(out, " (%s)", label->remark);
 }

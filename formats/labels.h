@@ -6,6 +6,9 @@
 
 #define SUM_LABEL "(all)"
 
+/* A mangled C++ name as its author wrote it, and any other as it is. */
+void add_demangled(struct buf *out, struct str name);
+
 /* Null is "-", and a remark follows in parentheses. */
 void add_label(struct buf *out, const struct label *label);
 

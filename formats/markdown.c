@@ -215,6 +215,13 @@ static void put_document(const struct writer *w, const struct document *document
         put_paragraph(w, document->lead);
     vec_each (heading, &document->headings)
         put_paragraph(w, *heading);
+    vec_each (item, &document->items) {
+        put_between(w, "1. **", str_of(item->figure), "** ");
+        put_between(w, "", str_of(item->sentence), " ");
+        put_between(w, "", str_of(item->advice), "<br>");
+        put_between(w, "<code>", str_of(item->command),
+                    item < &vec_last(&document->items) ? "</code>\n" : "</code>\n\n");
+    }
     for (size_t i = 0; i < MIN(document->sections.len, MAX(w->most_rows, SCOPE_COUNT)); i++)
         put_section(w, &document->sections.at[i]);
     if (document->sections.len > MAX(w->most_rows, SCOPE_COUNT))

@@ -8,19 +8,48 @@
 
 enum { GAP = 2, INDENT = 2 };
 
-/* On a terminal, a sentence breaks at blanks, rather than wherever the edge falls. */
-static void add_sentence(struct buf *out, const char *sentence, enum tone tone,
-                         const struct style *style) {
+/* On a terminal, a sentence breaks at blanks, rather than wherever the edge falls. `lead` stands
+ * before its first line, and as many blanks before the others. */
+static void add_led_sentence(struct buf *out, struct str lead, const char *sentence, enum tone tone,
+                             const struct style *style) {
     struct str rest = str_of(sentence);
-    while (style->width > 0 && utf8_width(rest) > style->width) {
-        struct str line = {rest.at, style->width + 1};
+    size_t room = style->width > 2 * lead.len ? style->width - lead.len : 0;
+    buf_add(out, lead);
+    while (room > 0 && utf8_width(rest) > room) {
+        struct str line = {rest.at, room + 1};
         str_split_last(&line, ' ');
         if (line.len == 0)
             break;
         paint_line(out, line, tone, style);
+        buf_repeat(out, ' ', lead.len);
         rest = str_drop(rest, line.len + 1);
     }
     paint_line(out, rest, tone, style);
+}
+
+static void add_sentence(struct buf *out, const char *sentence, enum tone tone,
+                         const struct style *style) {
+    add_led_sentence(out, str_of(""), sentence, tone, style);
+}
+
+static void add_items(struct buf *out, const struct document *document, const struct style *style) {
+    int width = 0, digits = document->items.len < 10 ? 1 : 2;
+    vec_each (item, &document->items)
+        width = MAX(width, (int)strlen(item->figure));
+    struct buf lead = {0};
+    vec_each (item, &document->items) {
+        lead.len = 0;
+        buf_printf(&lead, "%*td. %*s  ", digits, item - document->items.at + 1, width,
+                   item->figure);
+        buf_putc(out, '\n');
+        add_led_sentence(out, buf_str(&lead), item->sentence, TONE_STRONG, style);
+        memset(lead.at, ' ', lead.len);
+        add_led_sentence(out, buf_str(&lead), item->advice, TONE_PLAIN, style);
+        buf_add(out, buf_str(&lead));
+        paint_line(out, str_of(item->command), TONE_MUTED,
+                   style); /* unbroken, so that it can be pasted */
+    }
+    vec_free(&lead);
 }
 
 /* Lists: short tables that need no titles. */
@@ -104,6 +133,7 @@ void write_outcome(struct buf *out, const struct document *document, const struc
 void write_text(struct buf *out, const struct document *document, const struct style *style) {
     vec_each (heading, &document->headings)
         add_sentence(out, *heading, TONE_STRONG, style);
+    add_items(out, document, style);
     vec_each (section, &document->sections) {
         if (section > document->sections.at && !section->runs_on)
             buf_putc(out, '\n');

@@ -14,6 +14,7 @@ sources += files(
 
 subdir('analyses')
 subdir('compare')
+subdir('diagnosis')
 subdir('ranks')
 subdir('report')
 subdir('timeline')

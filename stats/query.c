@@ -39,7 +39,7 @@ void query_finish(struct query *query) {
     bit_set keys = query_keys(query);
     vec_each (selection, &query->selections)
         keys |= selection_keys(selection);
-    request->keys = keys;
+    request->keys = set_has(keys, KEY_MODULE) ? keys | BIT(KEY_NODE) : keys;
     vec_each (instance, &query->analyses) {
         const struct analysis *analysis = instance->analysis;
         keys |= analysis->keys;

@@ -34,6 +34,7 @@ struct query {
     bool has_from, has_to;
     int64_t from, to;
     uint32_t warmup;
+    double peak; /* FLOPs in a second, for any type; 0 to go by the GPU's name */
 
     /* What it takes to answer that. */
     VEC(struct selection) selections;

@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 # shellcheck disable=SC2034 # the scripts that source this use it
-build_packages=(gcc libc6-dev meson ninja-build pkg-config python3 libisal-dev libjansson-dev
+build_packages=(gcc libc6-dev meson ninja-build pkg-config python3 libiberty-dev libisal-dev libjansson-dev
   libpcre2-dev libsqlite3-dev libstb-dev libutf8proc-dev libxxhash-dev libyaml-dev libzstd-dev)
 
 # need_packages NAME...: installs those that are missing, on Debian and Ubuntu.

@@ -5,7 +5,7 @@
 # shellcheck source=tools/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-static_libraries=(libjansson-dev libpcre2-dev libsqlite3-dev libutf8proc-dev libyaml-dev libzstd-dev)
+static_libraries=(libiberty-dev libjansson-dev libpcre2-dev libsqlite3-dev libutf8proc-dev libyaml-dev libzstd-dev)
 header_libraries=(libisal-dev libstb-dev libxxhash-dev)
 named_libraries=(zlib1g-dev) # that pkg-config names, although nothing of them is used
 test_libraries=(check libsubunit-dev)

@@ -43,6 +43,8 @@ struct collective {
 
 typedef VEC(struct collective) collective_list;
 
+#define GLOO_PREFIX "gloo:"
+
 /* Facts of an origin. */
 #define WORLD_SIZE_FACT "world size"
 #define GROUP_COUNT_FACT "process groups"

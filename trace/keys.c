@@ -1,25 +1,34 @@
 #include "trace/keys.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 #include "base/utf8.h"
 #include "trace/base_name.h"
+#include "trace/family.h"
+#include "trace/kind.h"
 #include "trace/signature.h"
+#include "trace/stage.h"
 
 /* Writes the value that follows from `source`. Returns false for null. */
 typedef bool speller(struct key_source *keys, uint32_t source, struct buf *out);
 
 /* Spells once for each distinct source, which is 0 for null. */
-static uint32_t spell_once(struct key_source *keys, enum key key, speller *spell, uint32_t source) {
+static uint32_t spell_into(id_list *memo, struct key_source *keys, speller *spell,
+                           uint32_t source) {
     if (source == 0)
         return 0;
-    uint32_t *known = vec_slot(&keys->spelled[key], source);
+    uint32_t *known = vec_slot(memo, source);
     if (*known == 0) {
         keys->scratch.len = 0;
         bool exists = spell(keys, source, &keys->scratch);
         *known = 1 + (exists ? utf8_intern(keys->strings, buf_str(&keys->scratch)) : 0);
     }
     return *known - 1;
+}
+
+static uint32_t spell_once(struct key_source *keys, enum key key, speller *spell, uint32_t source) {
+    return spell_into(&keys->spelled[key], keys, spell, source);
 }
 
 static bool spell_base(struct key_source *keys, uint32_t op, struct buf *out) {
@@ -43,6 +52,43 @@ static bool spell_phase(MAYBE_UNUSED struct key_source *keys, uint32_t phase, st
                                                    [PHASE_BACKWARD] = "backward"};
     buf_puts(out, names[phase]);
     return true;
+}
+
+static bool spell_stage(MAYBE_UNUSED struct key_source *keys, uint32_t stage, struct buf *out) {
+    buf_add(out, str_of(stage_name(stage)));
+    return out->len > 0;
+}
+
+static bool add_family(struct buf *out, enum family family) {
+    buf_puts(out, family != NO_FAMILY ? family_names[family] : "");
+    return family != NO_FAMILY;
+}
+
+static bool spell_op_family(struct key_source *keys, uint32_t op, struct buf *out) {
+    return add_family(out, family_of(interned(keys->strings, op), false));
+}
+
+static bool spell_kernel_family(struct key_source *keys, uint32_t op, struct buf *out) {
+    return add_family(out, family_of(interned(keys->strings, op), true));
+}
+
+/* An ONNX node such as "/layer.3/ffn/MatMul" is named after the modules that it was exported from.
+ */
+static bool spell_node_module(struct key_source *keys, uint32_t node, struct buf *out) {
+    struct str rest = interned(keys->strings, node);
+    if (!str_strip_prefix(&rest, "/"))
+        return false;
+    for (struct str part = str_split(&rest, '/'); rest.at; part = str_split(&rest, '/')) {
+        if (part.len > 0 && isupper((unsigned char)part.at[0]))
+            break;
+        struct str stem = part;
+        bool is_numbered =
+            str_take_last_digits(&stem).len > 0 && (stem.len == 0 || str_ends(stem, "."));
+        buf_putc(out, '/');
+        buf_add(out, is_numbered ? stem : part);
+        buf_repeat(out, '*', is_numbered);
+    }
+    return out->len > 0;
 }
 
 static bool spell_number(MAYBE_UNUSED struct key_source *keys, uint32_t number, struct buf *out) {
@@ -120,7 +166,31 @@ DERIVER(derive_launcher) {
 }
 
 DERIVER(derive_module) {
-    return context->of[CONTEXT_MODULE];
+    uint32_t module = context->of[CONTEXT_MODULE];
+    return module != 0 ? module : spell_once(keys, KEY_MODULE, spell_node_module, site->node);
+}
+
+DERIVER(derive_stage) {
+    return spell_once(keys, KEY_STAGE, spell_stage, context->of[CONTEXT_STAGE]);
+}
+
+DERIVER(derive_source) {
+    return context->of[CONTEXT_SOURCE];
+}
+
+DERIVER(derive_family) {
+    struct str kind = interned(keys->strings, site->kind);
+    if (str_is(kind, kind_names[KIND_COMMUNICATION]))
+        return intern(keys->strings, str_of(family_names[FAMILY_COMMUNICATION]));
+    if (str_is(kind, kind_names[KIND_MEMORY]))
+        return intern(keys->strings, str_of(family_names[FAMILY_COPY]));
+    uint32_t op = site_key(keys->trace, site, KEY_PRODUCERS_OP);
+    op = op != 0 ? op : site->op;
+    if (site->scope == SCOPE_DEVICE)
+        return spell_into(&keys->kernel_families, keys, spell_kernel_family, op);
+    return site->annotates && !str_find(interned(keys->strings, op), ":")
+               ? 0
+               : spell_once(keys, KEY_FAMILY, spell_op_family, op);
 }
 
 DERIVER(derive_phase) {
@@ -179,10 +249,15 @@ const struct key_info key_infos[KEY_FIRST_ARG + 1] = {
         derive_step, BIT(CONTEXT_RUN), .numeric = true},
     [KEY_LAUNCHER] = {"launcher", "the host op that launched a device span",
         derive_launcher, BIT(CONTEXT_LAUNCHER), .is_an_op = true},
-    [KEY_MODULE] = {"module", "the class of the innermost nn.Module",
+    [KEY_MODULE] = {"module", "the innermost nn.Module, or the module of an ONNX node",
         derive_module, BIT(CONTEXT_MODULE)},
     [KEY_PHASE] = {"phase", "data, forward, backward or optimizer",
         derive_phase, BIT(CONTEXT_PHASE)},
+    [KEY_STAGE] = {"stage", "prefill, decode, mixed or idle, in a server's step",
+        derive_stage, BIT(CONTEXT_STAGE)},
+    [KEY_SOURCE] = {"source", "the user's own line of Python that it ran under",
+        derive_source, BIT(CONTEXT_SOURCE)},
+    [KEY_FAMILY] = {"family", "matmul, attention, convolution and the like", derive_family},
     [KEY_KIND] = {"kind", "compute, memory or communication, for a device span"},
     [KEY_PARENT] = {"parent", "the op of the enclosing span",
         derive_parent, BIT(CONTEXT_PARENT), .is_an_op = true},
@@ -218,6 +293,7 @@ bool key_meets(struct key_source *keys, const struct condition *condition, struc
 void key_source_free(struct key_source *keys) {
     for (size_t i = 0; i < ARRAY_LEN(keys->spelled); i++)
         vec_free(&keys->spelled[i]);
+    vec_free(&keys->kernel_families);
     vec_free(&keys->scratch);
     vec_each (recording, &keys->recordings)
         vec_free(&recording->steps);
@@ -233,7 +309,7 @@ bit_set keys_in(const key_list *keys) {
 
 bit_set keys_implied(bit_set keys) {
     if (set_has(keys, KEY_OP))
-        keys |= BIT(KEY_BASE);
+        keys |= BIT(KEY_BASE) | BIT(KEY_FAMILY);
     return set_has(keys, KEY_SIGNATURE) ? keys | SHAPE_KEYS : keys;
 }
 

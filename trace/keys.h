@@ -14,7 +14,9 @@ enum context_part {
     CONTEXT_LAUNCHER, /* 1 + a site */
     CONTEXT_MODULE,   /* a class */
     CONTEXT_PHASE,
-    CONTEXT_UNDER, /* 1 if it or a span above it matches --under */
+    CONTEXT_STAGE,
+    CONTEXT_SOURCE, /* a string */
+    CONTEXT_UNDER,  /* 1 if it or a span above it matches --under */
     CONTEXT_COUNT,
 };
 
@@ -47,6 +49,7 @@ struct key_source {
     const uint32_t *recording_of_site; /* NULL if it has only one */
     VEC(struct recording_keys) recordings;
     id_list spelled[KEY_FIRST_ARG]; /* by what it is spelled from: 1 + the string, or 0 */
+    id_list kernel_families;        /* likewise; a kernel's name is read in its own way */
     struct buf scratch;
 };
 

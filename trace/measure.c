@@ -16,6 +16,8 @@ const struct measure_info measure_infos[MEASURE_COUNT] = {
     [MEASURE_GPU] = {"gpu_ns"},
     [MEASURE_MEMORY] = {"memory", .may_be_negative = true},
     [MEASURE_DEVICE_MEMORY] = {"device_memory", .may_be_negative = true},
+    [MEASURE_AT_PEAK] = {"at_peak_ps"},
+    [MEASURE_PEAK_TIME] = {"peak_time_ns"},
     [MEASURE_EXPOSED] = {"exposed_ns"},
     [MEASURE_FLOPS] = {"flops"},
     [MEASURE_TIMED_FLOPS] = {"timed_flops"},

@@ -25,6 +25,8 @@ enum measure {
     MEASURE_FLOPS_TIME,
     MEASURE_TIMED_BYTES, /* likewise */
     MEASURE_BYTES_TIME,
+    MEASURE_AT_PEAK, /* the picoseconds that the FLOPs would take there; likewise */
+    MEASURE_PEAK_TIME,
     MEASURE_DEVICE_MEMORY,
     MEASURE_COUNT,
 };

@@ -16,6 +16,8 @@ enum fact_kind {
 
 /* The one fact of set-up whose absence is itself a value. */
 #define FILTER_FACT "filtered by"
+#define GPU_FACT "GPU"
+#define OUT_OF_MEMORY_FACT "out of memory"
 /* The name of any notice whose words never vary. */
 #define REMARK_FACT "note"
 /* A notice that work was launched on a device, but that none was timed there. */

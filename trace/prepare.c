@@ -4,6 +4,8 @@
 
 #include "base/intervals.h"
 #include "trace/device.h"
+#include "trace/source.h"
+#include "trace/stage.h"
 
 static void take_rank(struct trace *trace) {
     uint32_t rank = 0;
@@ -56,7 +58,7 @@ static void drop_distant_device_spans(struct trace *trace) {
 static void note_refusal(struct trace *trace) {
     vec_each (event, &trace->allocations)
         if (event->kind == REQUEST_REFUSED) {
-            origin_notice(trace->origins.at, "out of memory",
+            origin_notice(trace->origins.at, OUT_OF_MEMORY_FACT,
                           "The program ran out of memory: %s refused %" PRId64
                           " bytes. `opstat memory` says who held it.",
                           trace_text(trace, trace->sites.at[event->site].device).at, event->bytes);
@@ -69,6 +71,10 @@ void trace_prepare(struct trace *trace, const label_rules *labels, const rename_
         if (labels)
             trace_relabel(trace, labels);
         trace_note_unknown_devices(trace);
+        if (set_has(trace->request->keys, KEY_SOURCE))
+            trace_label_sources(trace);
+        if (set_has(trace->request->keys, KEY_STAGE))
+            trace_label_stages(trace);
         trace_label_kinds(trace); /* before the renames, which do not change what a kernel does */
     }
     trace_forget_identities(trace);

@@ -21,7 +21,7 @@ void label_rules_free(label_rules *rules) {
 
 /* What the rules have said of one site so far. */
 struct chosen_rules {
-    const struct label_rule *on_scope, *on_kind;
+    const struct label_rule *on_scope, *on_kind, *on_family;
 };
 
 static void apply_rule(struct key_source *keys, const struct label_rule *rule,
@@ -40,6 +40,8 @@ static void apply_rule(struct key_source *keys, const struct label_rule *rule,
             chosen[i].on_scope = rule;
         if (fits && rule->has_kind && !chosen[i].on_kind)
             chosen[i].on_kind = rule;
+        if (fits && rule->has_family && !chosen[i].on_family)
+            chosen[i].on_family = rule;
     }
     for (size_t j = 0; j < rule->where.len; j++)
         regex_memo_free(&memos[j]);
@@ -97,6 +99,8 @@ void trace_relabel(struct trace *trace, const label_rules *rules) {
             set_scope(trace, site, chosen[i].on_scope->scope);
         if (chosen[i].on_kind && site->scope == SCOPE_DEVICE)
             site_set_kind(trace, site, chosen[i].on_kind->kind);
+        if (chosen[i].on_family)
+            site_set(trace, site, KEY_FAMILY, str_of(family_names[chosen[i].on_family->family]));
     }
     free(chosen);
     for (size_t i = 0, count = trace->tracks.len; i < count; i++)

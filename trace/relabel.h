@@ -2,6 +2,7 @@
 #pragma once
 
 #include "trace/condition.h"
+#include "trace/family.h"
 #include "trace/kind.h"
 
 /* The arg in which a device span may state the number of its device. */
@@ -10,9 +11,10 @@
 /* It fits a site that meets all its conditions. It owns what it points to. */
 struct label_rule {
     condition_list where;
-    bool has_scope, has_kind;
+    bool has_scope, has_kind, has_family;
     enum scope scope;
     enum kind kind;
+    enum family family;
 };
 
 typedef VEC(struct label_rule) label_rules;
@@ -21,6 +23,6 @@ typedef VEC(struct label_rule) label_rules;
 bool label_rules_request(label_rules *rules, struct request *request, struct error *err);
 void label_rules_free(label_rules *rules);
 
-/* Gives each site the scope of the first rule that fits and has one, and likewise the kind. Its
- * spans move to the track of that scope. */
+/* Gives each site the scope of the first rule that fits and has one, and likewise the kind and the
+ * family. Its spans move to the track of that scope. */
 void trace_relabel(struct trace *trace, const label_rules *rules);

@@ -29,6 +29,9 @@ enum key {
     KEY_LAUNCHER,
     KEY_MODULE,
     KEY_PHASE,
+    KEY_STAGE,
+    KEY_SOURCE,
+    KEY_FAMILY,
     KEY_KIND,
     KEY_PARENT,
     KEY_PATH,
@@ -70,6 +73,17 @@ enum role { ROLE_SPAN, ROLE_PUSH, ROLE_POP, ROLE_NONE };
 /* Of training. Of the phases of a span and those around it, the last in this list counts. */
 enum phase { PHASE_NONE, PHASE_FORWARD, PHASE_DATA, PHASE_OPTIMIZER, PHASE_BACKWARD, PHASE_COUNT };
 
+/* Of a server's step. */
+enum stage {
+    NO_SERVING_STEP,
+    STAGE_UNSTATED,
+    STAGE_IDLE,
+    STAGE_PREFILL,
+    STAGE_DECODE,
+    STAGE_MIXED,
+    STAGE_COUNT
+};
+
 /* Its texts are strings of the trace. A key is 0 where it is derived, or is null. */
 struct site {
     /* The keys that many sites state. site_key() gives these and any other. */
@@ -82,9 +96,10 @@ struct site {
     uint32_t track; /* where its spans were put, if the reader adds them by site */
     uint32_t job;   /* a correlation id holds only among sites that agree in it */
 
-    enum scope scope : 4;
-    enum role role : 4;
-    enum phase phase : 4; /* that it begins */
+    enum scope scope : 3;
+    enum role role : 2;
+    enum phase phase : 3; /* that it begins */
+    enum stage stage : 3; /* likewise */
     bool marks_run : 1;
     bool may_be_stub : 1;  /* the profiler begins one more such run as it stops */
     bool is_flat : 1;      /* its spans are no call stack, although their scope's usually are */

@@ -83,7 +83,8 @@ struct trace {
     collective_list
         collectives; /* that a part of `opstat ranks` states; others follow from spans */
 
-    bool needs_more; /* than a reader takes when it skims */
+    bool dispatches_ops; /* its runtime spends time on each op, between and around their work */
+    bool needs_more;     /* than a reader takes when it skims */
 
     bool is_table;
     VEC(struct summary) summaries;

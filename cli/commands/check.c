@@ -148,7 +148,7 @@ const struct command check_command = {
     "are the budgets kept?",
     .examples = "  opstat check --config budgets.yaml trace.json -w 1\n",
     .run = run_check,
-    .option_groups = SELECTING_OPTIONS | BIT(OPTIONS_PER_RUN) | WRITING_OPTIONS,
+    .option_groups = BIT(OPTIONS_PEAK) | SELECTING_OPTIONS | BIT(OPTIONS_PER_RUN) | WRITING_OPTIONS,
     .without_defaults = BIT(OPTIONS_FORMAT),
     .default_by = "op",
     .columns = &report_columns,

@@ -11,4 +11,5 @@ sources += files(
   'report.c',
   'tree.c',
   'trend.c',
+  'why.c',
 )

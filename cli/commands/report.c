@@ -11,6 +11,7 @@
 #include "cli/present/notices.h"
 #include "cli/present/sections.h"
 #include "cli/present/shortfalls.h"
+#include "cli/why/answer.h"
 #include "formats/json.h"
 #include "formats/numbers.h"
 #include "stats/analyses/autograd_wait.h"
@@ -90,6 +91,24 @@ static void present_table(struct document *document, const struct settings *s,
     vec_free(&summary);
 }
 
+/* The page of a timeline opens with what `opstat why` finds, unless only some of its spans are
+ * asked for. */
+static bool shows_faults(const struct settings *s) {
+    return s->format->shows_charts && s->query.filters.len == 0 && diagnosis_suits(&s->query);
+}
+
+static void present_why(struct document *document, struct work *work, struct tally *tally) {
+    const struct settings *s = work->settings;
+    struct diagnosis diagnosis = {0};
+    if (shows_faults(s) && diagnosis_make(&diagnosis, work, tally))
+        present_faults(document, &diagnosis);
+    diagnosis_free(&diagnosis);
+    bool has_timeline =
+        busy_time(tally, SCOPE_HOST).type != CELL_NULL && !tally->origins.at->saved.report;
+    if (s->style.width > 0 && has_timeline)
+        vec_push(&document->notes, "`opstat why` says what to fix first.");
+}
+
 static void write_report(struct work *work, struct tally *tally, struct report *report) {
     const struct settings *s = work->settings;
     const origin_list *origins = &tally->origins;
@@ -104,6 +123,7 @@ static void write_report(struct work *work, struct tally *tally, struct report *
     present_device_charts(&document, s, tally);
     present_notes(&document, s, report);
     collect_warnings(&work->warnings, report);
+    present_why(&document, work, tally);
     vec_each (groups, &tally->groups)
         groups_free(groups); /* which leaves room to write a large table */
     work_write(work, &document);
@@ -120,6 +140,8 @@ bool report_gather(struct work *work, const struct analysis *more, enum key stac
         gpu_add(&s->query, false, s->format->shows_charts);
     if (s->format->for_people)
         query_add(&s->query, MAIN_SELECTION, &autograd_wait_analysis, NULL);
+    if (shows_faults(s))
+        diagnosis_prepare_query(&s->query);
     s->query.request.compiled = query_keeps_runs(&s->query);
     return work_begin(work) && work_gather(work, 0, tally);
 }
@@ -154,7 +176,8 @@ const struct command report_command = {
                 "  opstat ranks/ --scope device --by rank,kind -w 1 -o report.html\n",
     .run = run_report,
     .option_groups = BIT(OPTIONS_GROUPING) | ROW_OPTIONS | BIT(OPTIONS_SHARES) | SELECTING_OPTIONS |
-                     BIT(OPTIONS_PER_RUN) | BIT(OPTIONS_LABEL) | WRITING_OPTIONS,
+                     BIT(OPTIONS_PER_RUN) | BIT(OPTIONS_PEAK) | BIT(OPTIONS_LABEL) |
+                     WRITING_OPTIONS,
     .default_by = "op",
     .columns = &report_columns,
     .has_stacks = true,

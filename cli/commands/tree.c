@@ -68,7 +68,8 @@ const struct command tree_command = {
                 "  opstat tree trace.json.gz --under 'nn.Module: .*Attention' -m 0.1\n",
     .run = run_tree,
     .option_groups = ROW_OPTIONS | BIT(OPTIONS_SHARES) | BIT(OPTIONS_DEPTH) | SELECTING_OPTIONS |
-                     BIT(OPTIONS_PER_RUN) | BIT(OPTIONS_LABEL) | WRITING_OPTIONS,
+                     BIT(OPTIONS_PER_RUN) | BIT(OPTIONS_PEAK) | BIT(OPTIONS_LABEL) |
+                     WRITING_OPTIONS,
     .without_defaults = ROW_OPTIONS | BIT(OPTIONS_SHARES),
     .own_help = (const struct own_help[]){{"sort", "largest first (total)"},
                                           {"min-percent", "hide rows under P percent (1 in text)"},

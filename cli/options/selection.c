@@ -52,6 +52,7 @@ bool resolve_selection(struct query *query, const struct choices *choices, struc
     add_filter(query, (struct condition){.pattern = any_of(choices, OPT_FOCUS, err), KEY_OP});
     query->under = any_of(choices, OPT_UNDER, err);
     query->run_marker = any_of(choices, OPT_RUN_MARKER, err);
+    query->peak = chosen_real(choices, OPT_PEAK, 0);
     query->warmup = chosen_count(choices, OPT_WARMUP, 0);
     vec_each (choice, &choices->given) {
         switch (choice->option) {

@@ -38,6 +38,7 @@ const struct cli_option cli_options[OPT_COUNT] = {
     [OPT_RUN_MARKER] = {0, "run-marker", "REGEX", "the op whose spans mark the runs",
         OPTIONS_COMMON, &regex_value, RECORDED, .repeats = true},
 
+    [OPT_PEAK] = {0, "peak", "FLOPS", "the device's peak in a second, such as 200T", OPTIONS_PEAK, &rate_value, RECORDED},
     [OPT_LABEL] = {0, "label", "TEXT", "name a saved report, as by a commit or a date", OPTIONS_LABEL, &text_value},
 
     [OPT_METRIC] = {0, "metric", "COLUMN", "what to compare (self): any column that adds up",

@@ -23,6 +23,7 @@ enum option_id {
     OPT_WARMUP,
     OPT_PER_RUN,
     OPT_RUN_MARKER,
+    OPT_PEAK,
     OPT_LABEL,
     OPT_METRIC,
     OPT_THRESHOLD,

@@ -103,6 +103,18 @@ PARSER(read_word) {
     return is_found;
 }
 
+PARSER(read_rate) {
+    static const char prefixes[] = "kMGTP";
+    char *end;
+    out->real = strtod(text, &end);
+    const char *prefix = *end != '\0' ? strchr(prefixes, *end) : NULL;
+    if (prefix)
+        out->real *= pow(1000, (double)(prefix - prefixes + 1));
+    bool is_whole = end > text && end[prefix != NULL] == '\0';
+    return (is_whole && out->real >= 1 && isfinite(out->real)) ||
+           error_set(err, "'%s' is no rate such as 200G or 1.5P", text);
+}
+
 PARSER(read_keys) {
     const char *const *own = use->command->own_keys;
     size_t index;
@@ -221,6 +233,7 @@ const struct value_type probability_value = {read_probability, .is_number = true
 const struct value_type time_value = {read_time};
 const struct value_type unit_value = {read_unit, suggest_words};
 const struct value_type text_value = {NULL};
+const struct value_type rate_value = {read_rate};
 const struct value_type metric_value = {read_metric, suggest_metrics};
 const struct value_type word_value = {read_word, suggest_words};
 const struct value_type keys_value = {read_keys, suggest_keys};

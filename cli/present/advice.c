@@ -48,6 +48,10 @@ static const struct {
 /* clang-format on */
 
 const char *advice_on_key(enum key key, const struct tally *tally) {
+    if (key == KEY_SOURCE && !tally->origins.at->saved.report)
+        return "it needs Python's frames: record with with_stack=True in PyTorch";
+    if (key == KEY_STAGE && !tally->origins.at->saved.report)
+        return "it needs the annotated steps of vLLM, SGLang or TensorRT-LLM";
     struct str format = str_of(tally->origins.at[0].format);
     if (key == KEY_SHAPE && str_is(format, "pytorch-table"))
         return "profile with record_shapes=True, and print key_averages(group_by_input_shape=True)";
@@ -67,6 +71,8 @@ const char *advice_on_column(const struct column *column, const struct tally *ta
         return "a saved report has only the columns that it was made with";
     if (column->needs == NEEDS_ALLOCATIONS)
         return HOW_TO_RECORD_MEMORY;
+    if (column->needs == NEEDS_PEAK)
+        return "it needs FLOPs, and a GPU that opstat knows or a figure such as --peak 200T";
     if (column->needs == NEEDS_SHAPES)
         return "it needs shapes: record_shapes=True in PyTorch, or --profile-ir-with-sig in "
                "onnx-mlir";

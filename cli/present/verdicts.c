@@ -116,6 +116,19 @@ static bool takes_runs_of_one_process(const struct diff *diff) {
     return diff->repeats.fewest < ENOUGH_REPEATS || diff->repeats.has_several_runs;
 }
 
+/* Another GPU or another precision renames most kernels, and then few rows have both sides. */
+static bool is_mostly_unpaired(const struct diff *diff) {
+    size_t rows = 0, unpaired = 0;
+    for (uint32_t group = 1; group <= tally_group_count(&diff->tally); group++) {
+        enum verdict verdict = diff->of_groups[group].verdict;
+        if (!set_has(diff->report.shown_scopes, tally_scope(&diff->tally, group)))
+            continue;
+        rows++;
+        unpaired += verdict == VERDICT_ADDED || verdict == VERDICT_REMOVED;
+    }
+    return 2 * unpaired > rows && !query_groups_by(diff->report.query, KEY_FAMILY);
+}
+
 static void add_method(struct buf *text, const struct settings *s, const struct diff *diff) {
     const struct comparison_rules *rules = &diff->comparer.rules;
     struct buf filters = {0};
@@ -143,6 +156,9 @@ void present_verdicts(struct document *document, const struct settings *settings
         if (text.len > 0)
             vec_push(&document->notes, document_keep(document, &text));
     }
+    if (is_mostly_unpaired(diff))
+        vec_push(&document->notes, "Most rows are on one side only. --by family compares what they "
+                                   "do, whatever they are called.");
     if (counts_nested_again(diff))
         vec_push(&document->notes,
                  "(all) adds up the rows, and so counts what is nested in several of them again.");

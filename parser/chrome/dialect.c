@@ -24,7 +24,7 @@ void note_gpus(const struct catalog *catalog) {
     struct interner models = {0};
     for (size_t i = 0; i < json_array_size(devices); i++)
         intern(&models, tree_string(json_object_get(json_array_get(devices, i), "name")));
-    origin_note_list(catalog->trace->origins.at, FACT_SETUP, "GPU", &models);
+    origin_note_list(catalog->trace->origins.at, FACT_SETUP, GPU_FACT, &models);
     intern_free(&models);
     json_decref(devices);
 }

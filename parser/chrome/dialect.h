@@ -58,6 +58,7 @@ struct dialect {
     void (*finish)(const struct catalog *catalog);
 
     int64_t overhang;         /* as in the trace */
+    bool dispatches_ops;      /* likewise */
     bool pairs_in_file_order; /* its markers, rather than by time */
     bool flat;                /* spans do not nest */
     bool stays_open;          /* a file without its closing brackets is normal */

@@ -112,6 +112,7 @@ static void label(const struct catalog *catalog, const struct dialect *dialect) 
             label_site(&event, site, dialect);
     }
     catalog->trace->overhang = dialect->overhang;
+    catalog->trace->dispatches_ops = dialect->dispatches_ops;
     if (dialect->finish)
         dialect->finish(catalog);
     trace_set_format(catalog->trace, dialect->name);

@@ -69,7 +69,7 @@ static void note_gpus(struct database *db, struct trace *trace) {
     struct interner models = {0};
     database_scan(db, &(struct db_scan){"TARGET_INFO_GPU", (const char *[]){"name"}, 1, take_model},
                   &models);
-    origin_note_list(trace->origins.at, FACT_SETUP, "GPU", &models);
+    origin_note_list(trace->origins.at, FACT_SETUP, GPU_FACT, &models);
     intern_free(&models);
 }
 

@@ -19,5 +19,3 @@ extern const struct analysis collectives_analysis;
 /* Runs it on a new selection, which takes only those of the user's filters that choose runs or
  * ranks. */
 void collectives_add(struct query *query);
-
-#define GLOO_PREFIX "gloo:"

@@ -6,9 +6,9 @@
 
 /* An open span that has a formula, or looks as if it should. */
 struct heavy_call {
-    struct timed_call call;
-    uint32_t sample, op;
-    int64_t end, amount;
+    struct counted_call counted;
+    uint32_t op;
+    int64_t end;
     uint32_t formula_op; /* of the outermost call around it that has a formula, itself included */
     bool is_superseded;  /* by a call inside it, which is counted or is missed in its place */
 };
@@ -22,6 +22,8 @@ struct flops {
     const struct track *track;
     VEC(struct heavy_call) open, missed;
     struct pending_rates rates;
+    bool keeps_calls;
+    counted_calls calls;
 };
 
 static const struct rate_measures flop_rate = {MEASURE_TIMED_FLOPS, MEASURE_FLOPS_TIME};
@@ -34,10 +36,19 @@ static void begin(void *state, const struct fold *fold) {
         flops->of_sites[i] = site_flops(trace, &trace->sites.at[i]);
 }
 
-static void count(struct flops *flops, const struct fold *fold, struct timed_call call,
-                  uint32_t sample, int64_t amount) {
-    fold_add(fold, call.group, (struct sample){sample, MEASURE_FLOPS, amount});
-    rates_add(&flops->rates, fold, flop_rate, call, amount);
+static void count(struct flops *flops, const struct fold *fold, struct counted_call counted) {
+    fold_add(fold, counted.call.group,
+             (struct sample){counted.sample, MEASURE_FLOPS, counted.amount});
+    rates_add(&flops->rates, fold, flop_rate, counted.call, counted.amount);
+    if (flops->keeps_calls)
+        vec_push(&flops->calls, counted);
+}
+
+static struct counted_call call_at(const struct fold *fold, const struct slice *slice,
+                                   const uint32_t *groups, size_t index, int64_t amount) {
+    return (struct counted_call){timed_call_of(slice, index, groups[index]),
+                                 fold_sample_of(fold, slice, index), slice->spans[index].site,
+                                 amount};
 }
 
 /* Closes the calls that do not hold `next`, which may be NULL. */
@@ -46,10 +57,10 @@ static void close_calls(struct flops *flops, const struct fold *fold, const stru
         const struct heavy_call *last = &vec_last(&flops->open);
         if (next && next->start < last->end && span_end(next) <= last->end)
             return;
-        if (last->is_superseded || last->call.group == 0)
+        if (last->is_superseded || last->counted.call.group == 0)
             continue;
-        if (last->amount >= 0)
-            count(flops, fold, last->call, last->sample, last->amount);
+        if (last->counted.amount >= 0)
+            count(flops, fold, last->counted);
         else
             vec_push(&flops->missed, *last);
     }
@@ -65,10 +76,10 @@ static void open_call(struct flops *flops, struct heavy_call call, bool is_merge
     if (outer)
         outer->is_superseded = true;
     if (outer && is_merged) {
-        call.call = outer->call;
-        call.sample = outer->sample;
+        call.counted.call = outer->counted.call;
+        call.counted.sample = outer->counted.sample;
     }
-    call.formula_op = call.amount != LACKS_FORMULA ? call.op : 0;
+    call.formula_op = call.counted.amount != LACKS_FORMULA ? call.op : 0;
     vec_push(&flops->open, call);
 }
 
@@ -79,8 +90,7 @@ static void add_slice(void *state, const struct fold *fold, const struct slice *
     for (size_t i = 0; has_stated && i < slice->count; i++) {
         int64_t amount = span_number(fold->trace, &slice->spans[i], NUMBER_FLOPS);
         if (amount >= 0 && groups[i] != 0)
-            count(flops, fold, timed_call_of(slice, i, groups[i]), fold_sample_of(fold, slice, i),
-                  amount);
+            count(flops, fold, call_at(fold, slice, groups, i, amount));
     }
     for (size_t i = 0; !has_stated && slice->track->scope == SCOPE_HOST && i < slice->count; i++) {
         const struct span *span = &slice->spans[i];
@@ -90,10 +100,8 @@ static void add_slice(void *state, const struct fold *fold, const struct slice *
                     slice->track == flops->track && track_nests(slice->track) ? span : NULL);
         flops->track = slice->track;
         open_call(flops,
-                  (struct heavy_call){timed_call_of(slice, i, groups[i]),
-                                      fold_sample_of(fold, slice, i),
-                                      span_site(fold->trace, span)->op, span_end(span),
-                                      flops->of_sites[span->site]},
+                  (struct heavy_call){call_at(fold, slice, groups, i, flops->of_sites[span->site]),
+                                      span_site(fold->trace, span)->op, span_end(span)},
                   slice_is_merged(slice, i));
     }
 }
@@ -104,7 +112,7 @@ static void end(void *state, const struct fold *fold) {
     rates_end(&flops->rates, fold, flop_rate);
     VEC(double) times = {0}; /* by op */
     vec_each (missed, &flops->missed)
-        *vec_slot(&times, missed->op) += (double)time_of_call(fold, missed->call);
+        *vec_slot(&times, missed->op) += (double)time_of_call(fold, missed->counted.call);
     for (uint32_t op = 0; op < times.len; op++)
         if (times.at[op] > 0)
             vec_push(&flops->uncounted, (struct op_time){op, times.at[op]});
@@ -140,6 +148,17 @@ const struct analysis flops_analysis = {
     .merge = merge,
     .release = release,
 };
+
+void flops_keep_calls(const struct fold *fold) {
+    ((struct flops *)fold_state(fold, &flops_analysis))->keeps_calls = true;
+}
+
+counted_calls flops_take_calls(const struct fold *fold) {
+    struct flops *flops = fold_state(fold, &flops_analysis);
+    counted_calls calls = flops->calls;
+    flops->calls = (counted_calls){0};
+    return calls;
+}
 
 static int longest_first(const void *left, const void *right) {
     const struct op_time *a = left, *b = right;

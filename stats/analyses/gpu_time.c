@@ -10,7 +10,6 @@ struct device_notes {
     gap_end_list gap_ends;
     const struct track *track; /* the latest, and how far its spans reach so far */
     int64_t reach;
-    bool has_launches;
     uint64_t left_out;
 };
 
@@ -22,8 +21,9 @@ static_assert(GPU_IDLE_HOST + IDLE_CAUSE_COUNT == GPU_TIME_COUNT, "and then one 
 struct gpu_state {
     struct gpu_times times;
     struct devices devices;
-    struct device_notes *notes; /* by device */
-    struct interval host;       /* from its first start to its last end */
+    struct device_notes *notes;    /* by device */
+    struct device_detail *details; /* likewise */
+    struct interval host;          /* from its first start to its last end */
 };
 
 static void begin(void *state, const struct fold *fold) {
@@ -33,6 +33,7 @@ static void begin(void *state, const struct fold *fold) {
     s->host = (struct interval){INT64_MAX, INT64_MIN};
     devices_init(&s->devices, fold->trace, &fold->walk->runs);
     s->notes = mem_alloc(s->devices.all.len, sizeof *s->notes);
+    s->details = mem_alloc(s->devices.all.len, sizeof *s->details);
 }
 
 static bool is_before_runs(const struct walk *walk, const struct span *span, uint32_t launch) {
@@ -60,7 +61,7 @@ static void note_span(struct gpu_state *s, const struct fold *fold, const struct
             vec_push(&notes->run_ends, NO_END);
         notes->run_ends.at[run] = MAX(notes->run_ends.at[run], span_end(span));
     }
-    notes->has_launches |= is_a_launch(launch);
+    s->details[notes - s->notes].has_launches |= is_a_launch(launch);
     if (!s->times.settings.finds_causes)
         return;
     if (notes->track != slice->track)
@@ -96,6 +97,7 @@ struct device_cutter {
     const struct device_notes *notes;
     const struct recording_runs *runs;
     struct origin *origin;
+    struct device_detail *detail;
     struct idle_judge judge;
 };
 
@@ -174,6 +176,7 @@ static void cut_into_runs(struct device_cutter *c) {
         part.to = MAX(part.from, MAX(marker.to, end_of_work(c, run)));
         add_to_window(c, &rest, (struct interval){done, part.from});
         done = free_from = part.to;
+        *vec_slot(&c->detail->windows, run - 1) = part;
 
         struct gpu_window window = blank;
         window.run = run;
@@ -211,13 +214,17 @@ static struct interval end_device(struct gpu_state *s, const struct fold *fold, 
                               device,
                               notes,
                               &fold->walk->runs.recordings.at[device->recording],
-                              &fold->tally->origins.at[device->recording]};
+                              &fold->tally->origins.at[device->recording],
+                              &s->details[index]};
     const struct span *last_marker =
         c.runs->markers.len > 0 ? vec_last(&c.runs->markers).span : NULL;
-    c.judge = (struct idle_judge){
-        fold->walk,          &device_busy(device)->intervals,
-        &notes->gap_ends,    wall_of(&c),
-        notes->has_launches, last_marker ? span_site(fold->trace, last_marker)->thread : 0};
+    c.judge = (struct idle_judge){fold->walk,
+                                  &device_busy(device)->intervals,
+                                  &notes->gap_ends,
+                                  wall_of(&c),
+                                  c.detail->has_launches,
+                                  last_marker ? span_site(fold->trace, last_marker)->thread : 0,
+                                  s->times.settings.keeps_details ? &c.detail->hosts_fault : NULL};
     idle_judge_init(&c.judge);
     cut_into_runs(&c);
     take_waits(&c);
@@ -239,8 +246,9 @@ static void end(void *state, const struct fold *fold) {
         s->times.with_devices = (double)all.to - (double)all.from;
         s->times.host_after = MAX((double)s->host.to - (double)all.to, 0);
     }
-    devices_free(&s->devices);
     free(s->notes);
+    if (!s->times.settings.keeps_details)
+        gpu_details_free(&(struct gpu_details){s->devices, s->details});
 }
 
 static void merge(void *state, void *later, const struct merging *merging) {
@@ -299,7 +307,7 @@ const struct analysis gpu_analysis = {
     .release = release,
 };
 
-void gpu_add(struct query *query, bool is_filtered, bool finds_causes) {
+static void add_with(struct query *query, bool is_filtered, struct gpu_settings settings) {
     struct selection *selection = query_select(query, 0);
     selection->scopes = BIT(SCOPE_DEVICE);
     selection->is_under &= is_filtered;
@@ -310,6 +318,29 @@ void gpu_add(struct query *query, bool is_filtered, bool finds_causes) {
         if (is_filtered && !set_has(RUN_KEYS, filter->key))
             vec_push(&selection->filters, *filter);
     bool is_whole = selection->filters.len == 0 && !selection->is_under;
-    struct gpu_settings settings = {finds_causes, is_whole && !query->has_from && !query->has_to};
+    settings.times_runs = is_whole && !query->has_from && !query->has_to;
     query_add(query, query->selections.len - 1, &gpu_analysis, &settings);
+}
+
+void gpu_add(struct query *query, bool is_filtered, bool finds_causes) {
+    add_with(query, is_filtered, (struct gpu_settings){finds_causes});
+}
+
+size_t gpu_add_with_details(struct query *query) {
+    add_with(query, false, (struct gpu_settings){.finds_causes = true, .keeps_details = true});
+    return query->selections.len - 1;
+}
+
+struct gpu_details gpu_take_details(const struct fold *fold) {
+    const struct gpu_state *s = fold_state(fold, &gpu_analysis);
+    return (struct gpu_details){s->devices, s->details};
+}
+
+void gpu_details_free(struct gpu_details *details) {
+    for (size_t i = 0; i < details->devices.all.len; i++) {
+        vec_free(&details->of_devices[i].windows);
+        vec_free(&details->of_devices[i].hosts_fault);
+    }
+    free(details->of_devices);
+    devices_free(&details->devices);
 }

@@ -3,6 +3,7 @@
 
 #include "base/vec.h"
 #include "stats/query.h"
+#include "stats/timeline/devices.h"
 #include "stats/timeline/idle.h"
 
 /* The four after the wall time add up to it, and the four after the idle time to that. */
@@ -33,8 +34,9 @@ struct host_wait {
 };
 
 struct gpu_settings {
-    bool finds_causes; /* of the idle time */
-    bool times_runs;   /* it sees all device spans, and so sets the origins' `window_lengths` */
+    bool finds_causes;  /* of the idle time */
+    bool times_runs;    /* it sees all device spans, and so sets the origins' `window_lengths` */
+    bool keeps_details; /* for gpu_take_details() */
 };
 
 /* Of the runs that the query selects, in the order of the origins. */
@@ -54,3 +56,20 @@ extern const struct analysis gpu_analysis;
 /* Runs it on a new selection of device spans: those that the user's filters keep, or else all that
  * start between --from and --to. */
 void gpu_add(struct query *query, bool is_filtered, bool finds_causes);
+/* The same without filters, and it keeps the details. Returns the selection. */
+size_t gpu_add_with_details(struct query *query);
+
+struct device_detail {
+    interval_list windows;     /* by run, from 0 */
+    interval_list hosts_fault; /* the idle time that is not `idle_queued` or `idle_unknown` */
+    bool has_launches;
+};
+
+struct gpu_details {
+    struct devices devices;
+    struct device_detail *of_devices;
+};
+
+/* Of the input in hand, for an analysis that runs after it on the same selection, in its `end`. */
+struct gpu_details gpu_take_details(const struct fold *fold);
+void gpu_details_free(struct gpu_details *details);

@@ -14,4 +14,5 @@ sources += files(
   'net_memory.c',
   'origin_keys.c',
   'owners.c',
+  'peak.c',
 )

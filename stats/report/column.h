@@ -29,7 +29,14 @@ enum showing {
     SHOW_IN_JSON,
 };
 
-enum column_need { NEEDS_NOTHING, NEEDS_SHAPES, NEEDS_DEVICES, NEEDS_SIZES, NEEDS_ALLOCATIONS };
+enum column_need {
+    NEEDS_NOTHING,
+    NEEDS_SHAPES,
+    NEEDS_DEVICES,
+    NEEDS_SIZES,
+    NEEDS_ALLOCATIONS,
+    NEEDS_PEAK
+};
 
 struct column {
     struct heading heading;

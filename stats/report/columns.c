@@ -6,6 +6,7 @@
 #include "stats/analyses/gpu_column.h"
 #include "stats/analyses/measures.h"
 #include "stats/analyses/net_memory.h"
+#include "stats/analyses/peak.h"
 #include "stats/report/per_run.h"
 #include "stats/series.h"
 
@@ -29,11 +30,18 @@ static struct cell per_call(const struct figures *f, unsigned measure) {
 
 /* The measure after an amount is its time. */
 static struct cell rate(const struct figures *f, unsigned amount) {
-    assert(amount == MEASURE_TIMED_FLOPS || amount == MEASURE_TIMED_BYTES);
+    assert(amount == MEASURE_TIMED_FLOPS || amount == MEASURE_TIMED_BYTES ||
+           amount == MEASURE_AT_PEAK);
     double time = cell_number(over_all_runs(f, amount + 1));
     if (time == 0 || !sums_has(f->sums, amount))
         return NULL_CELL;
     return real_cell((double)sums_value(f->sums, amount) * 1e9 / time);
+}
+
+static struct cell share_of_peak(const struct figures *f, unsigned amount) {
+    struct cell picoseconds_per_second = rate(f, amount);
+    return picoseconds_per_second.type == CELL_NULL ? NULL_CELL
+                                                    : real_cell(picoseconds_per_second.real / 1e10);
 }
 
 static struct cell share(const struct figures *f, MAYBE_UNUSED unsigned which) {
@@ -61,6 +69,11 @@ static struct cell percentile(const struct figures *f, unsigned percent) {
 static const struct column flop_rate_parts[] = {
     {{"timed_flops", "Timed FLOPs", "", AS_FLOPS}, measured, MEASURE_TIMED_FLOPS},
     {{"flops_time", "Their time", "", AS_TIME}, measured, MEASURE_FLOPS_TIME},
+};
+
+static const struct column peak_parts[] = {
+    {{"at_peak_ps", "At the peak", "", AS_COUNT}, measured, MEASURE_AT_PEAK},
+    {{"peak_time", "Their time", "", AS_TIME}, measured, MEASURE_PEAK_TIME},
 };
 
 static const struct column byte_rate_parts[] = {
@@ -99,6 +112,8 @@ static const struct column columns[] = {
      measured, MEASURE_FLOPS, SHOW_ON_REQUEST, &flops_analysis, .needs = NEEDS_SHAPES},
     {{"flops_per_s", "FLOP/s", "over the calls that have both FLOPs and a time", AS_FLOP_RATE},
      rate, MEASURE_TIMED_FLOPS, SHOW_ON_REQUEST, &flops_analysis, .parts = flop_rate_parts, .needs = NEEDS_SHAPES},
+    {{"peak_percent", "Peak%", "flops_per_s as a share of the device's peak", AS_SHARE},
+     share_of_peak, MEASURE_AT_PEAK, SHOW_ON_REQUEST, &peak_analysis, .parts = peak_parts, .needs = NEEDS_PEAK},
     {{"exposed", "Exposed", "of a device span, the time that nothing more useful hides", AS_TIME},
      measured, MEASURE_EXPOSED, SHOW_ON_REQUEST, &exposed_analysis, .needs = NEEDS_DEVICES},
 

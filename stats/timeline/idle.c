@@ -38,10 +38,16 @@ static int64_t length_of(struct interval interval) {
     return interval.to - interval.from;
 }
 
+static void blame_host(struct idle_judge *judge, struct interval time) {
+    if (judge->hosts_fault && length_of(time) > 0)
+        intervals_add(judge->hosts_fault, time);
+}
+
 static void wait_for_host(struct idle_judge *judge, struct host_delay delay, int64_t *times) {
     times[IDLE_HOST] += length_of(delay.interval);
     if (length_of(delay.interval) > 0)
         vec_push(&judge->delays, delay);
+    blame_host(judge, delay.interval);
 }
 
 /* Only `part` of the gap counts, but all of it decides the cause. */
@@ -59,6 +65,7 @@ static void judge_gap(struct idle_judge *judge, struct interval gap, struct inte
                                       callers_track_of(&judge->walk->callers, launch - 1), run},
                   times);
     int64_t launching = length_of(within(part, call->start, queued));
+    blame_host(judge, within(part, call->start, queued));
     times[IDLE_LAUNCH] += launching;
     times[IDLE_QUEUED] += length_of(within(part, queued, part.to));
     if (launching > judge->slowest.time)

@@ -26,7 +26,7 @@ struct slow_launch {
     uint32_t op;
 };
 
-/* For one device. Set the fields up to `last_thread`, which are borrowed, and zero the rest. */
+/* For one device. Set the fields up to `hosts_fault`, which are borrowed, and zero the rest. */
 struct idle_judge {
     const struct walk *walk;
     const interval_list *busy;
@@ -34,6 +34,8 @@ struct idle_judge {
     struct interval wall; /* all the device's time */
     bool has_launches;
     uint32_t last_thread; /* that is waited for after the last span */
+
+    interval_list *hosts_fault; /* gets all that is IDLE_HOST or IDLE_LAUNCH; may be NULL */
 
     size_t next_gap, next_end;
     VEC(struct host_delay) delays;

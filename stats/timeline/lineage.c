@@ -3,6 +3,8 @@
 void lineages_init(struct lineages *l) {
     if (set_has(l->wanted, CONTEXT_MODULE))
         l->has_modules |= modules_find_classes(&l->modules, l->trace);
+    if (set_has(l->wanted, CONTEXT_SOURCE))
+        frames_find(&l->frames, l->trace);
     if (l->under.pattern)
         l->has_modules |= modules_find_matching(&l->modules, l->trace, &l->under);
     for (bit_set parts = l->wanted & ~BIT(CONTEXT_PARENT); parts != 0;)
@@ -37,6 +39,8 @@ static inline void descend(struct lineages *l, struct lineage *own, const struct
     if (site->annotates)
         own->annotation_site = span->site + 1;
     own->phase = MAX(own->phase, site->phase);
+    if (own->stage == NO_SERVING_STEP)
+        own->stage = site->stage;
     if (site->phase == PHASE_BACKWARD)
         own->forward_module = modules_of_forward_op(&l->modules, l->trace, span);
 }
@@ -65,6 +69,12 @@ static void add_modules(struct lineages *l, uint32_t thread, const struct span *
     if (module != 0)
         context->of[CONTEXT_MODULE] = module;
     context->of[CONTEXT_UNDER] |= covers_at(&l->modules.matching, thread, span->start);
+}
+
+static uint32_t source_of(const struct lineages *l, uint32_t thread, const struct span *span) {
+    const struct span *frame =
+        frames_around(&l->frames, thread, (struct interval){span->start, span_end(span)});
+    return frame ? site_key(l->trace, span_site(l->trace, frame), KEY_SOURCE) : 0;
 }
 
 static void note_launch(struct lineages *l, const struct span *span, uint32_t number,
@@ -101,6 +111,7 @@ static struct lineage lineage_of_launch(const struct context *context) {
     return (struct lineage){.path = context->of[CONTEXT_PATH],
                             .stack = context->of[CONTEXT_STACK],
                             .phase = context->of[CONTEXT_PHASE],
+                            .stage = context->of[CONTEXT_STAGE],
                             .is_under = context->of[CONTEXT_UNDER]};
 }
 
@@ -128,7 +139,10 @@ static void follow_ancestors(struct lineages *l, const struct slice *slice,
         context->of[CONTEXT_PATH] = own.path;
         context->of[CONTEXT_STACK] = own.stack;
         context->of[CONTEXT_PHASE] = own.phase;
+        context->of[CONTEXT_STAGE] = own.stage;
         context->of[CONTEXT_UNDER] = own.is_under;
+        if (l->frames.all.len > 0 && scope != SCOPE_DEVICE)
+            context->of[CONTEXT_SOURCE] = source_of(l, slice->track->thread, span);
 
         if (l->has_modules && scope != SCOPE_DEVICE) {
             context->of[CONTEXT_MODULE] = own.forward_module;
@@ -150,6 +164,7 @@ void lineages_follow(struct lineages *l, const struct slice *slice, struct conte
 void lineages_free(struct lineages *l) {
     regex_memo_free(&l->under);
     modules_free(&l->modules);
+    frames_free(&l->frames);
     vec_free(&l->of_ancestors);
     launches_free(&l->launches);
     vec_free(&l->of_launches);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stats/timeline/callers.h"
+#include "stats/timeline/frames.h"
 #include "stats/timeline/launches.h"
 #include "stats/timeline/modules.h"
 #include "stats/timeline/slice.h"
@@ -13,6 +14,7 @@ struct lineage {
     uint32_t op_site, annotation_site; /* the innermost of each: 1 + a site, or 0 */
     uint32_t forward_module;
     enum phase phase;
+    enum stage stage;
     bool is_under; /* it or a span above it matches --under */
 };
 
@@ -24,6 +26,7 @@ struct lineages {
     struct regex_memo under; /* its pattern may be NULL */
     struct modules modules;
     bool has_modules;
+    struct frames frames;
 
     VEC(struct lineage) of_ancestors; /* by depth */
     uint32_t latest_caller;           /* on another thread: 1 + its number */

@@ -2,6 +2,7 @@ sources += files(
   'callers.c',
   'covers.c',
   'devices.c',
+  'frames.c',
   'idle.c',
   'launches.c',
   'lineage.c',

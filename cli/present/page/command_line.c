@@ -13,8 +13,7 @@ static bool needs_quotes(const char *word) {
     return *word == '\0';
 }
 
-/* As a shell takes it. */
-static void add_word(struct buf *line, const char *word) {
+void add_shell_word(struct buf *line, const char *word) {
     if (!needs_quotes(word)) {
         buf_puts(line, word);
         return;
@@ -24,6 +23,12 @@ static void add_word(struct buf *line, const char *word) {
         buf_add(line, str_split(&rest, '\''));
         buf_puts(line, rest.at ? "'\\''" : "'");
     }
+}
+
+void add_input_word(struct buf *line, const char *input) {
+    bool looks_like_option = input[0] == '-' && input[1] != '\0';
+    buf_puts(line, looks_like_option ? " ./" : " ");
+    add_shell_word(line, input);
 }
 
 static bool changes_no_figure(enum option_id option) {
@@ -39,19 +44,15 @@ static void add_options(struct buf *line, const struct choices *choices) {
         buf_printf(line, " --%s", option->name);
         if (choice->text) {
             buf_putc(line, option->may_lack_value ? '=' : ' ');
-            add_word(line, choice->text);
+            add_shell_word(line, choice->text);
         }
     }
 }
 
 static void add_inputs(struct buf *line, const struct choices *choices) {
     size_t named = MIN(choices->inputs.len, MAX_INPUTS_NAMED);
-    for (size_t i = 0; i < named; i++) {
-        const char *input = choices->inputs.at[i];
-        bool looks_like_option = input[0] == '-' && input[1] != '\0';
-        buf_puts(line, looks_like_option ? " ./" : " ");
-        add_word(line, input);
-    }
+    for (size_t i = 0; i < named; i++)
+        add_input_word(line, choices->inputs.at[i]);
     if (named < choices->inputs.len) {
         buf_puts(line, " # and ");
         add_counted(line, choices->inputs.len - named, "more input");

@@ -136,6 +136,7 @@ const struct dialect onnxruntime_dialect = {
     .marks = (const char *const[]){"cache_key", NULL},
     .is_sign = is_sign,
     .lanes = LANES_ONNXRUNTIME,
+    .dispatches_ops = true,
     .label = label,
     .finish = finish,
 };

@@ -211,4 +211,5 @@ const struct dialect pytorch_dialect = {
     .lanes = LANES_PYTORCH,
     .label = label,
     .finish = finish,
+    .dispatches_ops = true,
 };

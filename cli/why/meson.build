@@ -1,0 +1,6 @@
+sources += files(
+  'answer.c',
+  'diagnosis.c',
+  'rules.c',
+  'words.c',
+)
