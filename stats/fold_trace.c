@@ -21,10 +21,12 @@ bool fold_trace(const struct trace *trace, const struct query *query, struct tal
     for (size_t i = 0; i < query->selections.len; i++) {
         struct grouper grouper = {&query->selections.at[i], &tally->groups.at[i], tally, &keys};
         grouper_init(&grouper);
-        vec_push(&folds, (struct fold){trace, query, tally, .grouper = grouper});
+        struct fold fold = {trace, query, tally, .grouper = grouper};
+        vec_each (instance, &tally->analyses)
+            if (instance->selection == i)
+                vec_push(&fold.analyses, *instance);
+        vec_push(&folds, fold);
     }
-    vec_each (instance, &tally->analyses)
-        vec_push(&folds.at[instance->selection].analyses, *instance);
 
     if (trace->is_table)
         fold_rows(&folds);

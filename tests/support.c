@@ -23,7 +23,8 @@ const char *scratch_file(size_t slot, struct str bytes) {
     return paths[slot];
 }
 
-char *run_on(struct str input, const char *const *options, struct read_tuning tuning) {
+char *run_command_on(const struct command *command, struct str input, const char *const *options,
+                     struct read_tuning tuning) {
     VEC(char *) argv = {0};
     vec_push(&argv, (char *)"opstat");
     vec_push(&argv, (char *)"--quiet");
@@ -33,11 +34,11 @@ char *run_on(struct str input, const char *const *options, struct read_tuning tu
     vec_push(&argv, NULL);
 
     struct error err = {0};
-    struct settings settings = {.choices = {commands[0], commands}};
+    struct settings settings = {.choices = {command, commands}};
     struct work work = {.settings = &settings, .err = &err};
     if (settings_parse(&settings, (int)argv.len - 1, argv.at, &err)) {
         settings.reading.tuning = tuning;
-        commands[0]->run(&work);
+        command->run(&work);
     }
     if (failed(&err))
         buf_printf(&work.out, "error: %s", err.text);
@@ -46,6 +47,10 @@ char *run_on(struct str input, const char *const *options, struct read_tuning tu
     settings_free(&settings);
     vec_free(&argv);
     return text;
+}
+
+char *run_on(struct str input, const char *const *options, struct read_tuning tuning) {
+    return run_command_on(commands[0], input, options, tuning);
 }
 
 json_t *report_on(struct str input, const char *const *options) {

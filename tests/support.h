@@ -11,6 +11,10 @@
 const char *scratch_file(size_t slot, struct str bytes);
 
 /* What the command prints, or "error: " and the message. The caller frees it. */
+struct command;
+char *run_command_on(const struct command *command, struct str input, const char *const *options,
+                     struct read_tuning tuning);
+/* The same for a report. */
 char *run_on(struct str input, const char *const *options, struct read_tuning tuning);
 
 /* The same as parsed JSON; NULL after an error. */

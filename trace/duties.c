@@ -5,20 +5,11 @@
 #define CPU_PROVIDER "CPUExecutionProvider"
 
 static bool is_copy(struct str op) {
-    static const char *const copies[] = {"aten::to",
-                                         "aten::_to_copy",
-                                         "aten::contiguous",
-                                         "aten::clone",
-                                         "Cast",
-                                         "Transpose",
-                                         "MemcpyFromHost",
-                                         "MemcpyToHost",
-                                         "onnx.Cast",
-                                         "onnx.Transpose",
-                                         "onnx.LayoutTransform",
-                                         "zhigh.Stick",
-                                         "zhigh.Unstick",
-                                         NULL};
+    static const char *const copies[] = {
+        "aten::to",      "aten::_to_copy", "aten::contiguous",     "aten::clone",
+        "Cast",          "Transpose",      "MemcpyFromHost",       "MemcpyToHost",
+        "onnx.Cast",     "onnx.Transpose", "onnx.LayoutTransform", "zhigh.Stick",
+        "zhigh.Unstick", "CopyCPU2GPU",    "CopyGPU2CPU",          NULL};
     return str_among(op, copies) || str_starts(op, "Reorder") || str_is(op, "reorder");
 }
 

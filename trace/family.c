@@ -102,7 +102,7 @@ static struct str own_name(struct str name) {
 }
 
 enum family family_of(struct str name, bool is_kernel) {
-    struct parts parts;
+    struct parts parts = {0};
     struct buf base = {0};
     add_base_name(&base, own_name(name));
     split(&parts, buf_str(&base));

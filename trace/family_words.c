@@ -9,9 +9,10 @@
     "igemmfwd igemmbwd igemmwrw implicitgemm im2col* col2im* im2d2col im3d2col vol2col fft2d "  \
     "caskcudnn convtranspose bwdweight depthwise "
 
-#define MATMUL_WORDS                                                                         \
-    "*gemm* *gemv* matmul* cijk nvjet mm bmm addmm baddbmm addbmm mv addmv mulmat mmq mmvq " \
-    "wvsplitk "                                                                              \
+#define MATMUL_WORDS                                                                            \
+    "*gemm* *gemv* matmul* cijk nvjet mm bmm addmm baddbmm addbmm mv addmv mulmat mul22 mul21 " \
+    "mul11 mmq mmvq "                                                                           \
+    "wvsplitk "                                                                                 \
     "splitkreduce fusedmoekernel fmoe ckmoe marlin machete "
 
 #define NORMALIZATION_WORDS                                                                    \

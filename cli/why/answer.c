@@ -105,7 +105,7 @@ static void add_work(struct buf *text, const struct diagnosis *d) {
     buf_repeat(text, '.', named > 0);
     vec_free(&families);
     double peak = diagnosis_peak_percent(d);
-    if (!isnan(peak))
+    if (peak >= 0.1) /* less means that the ops without a formula do the work */
         buf_printf(text, "%sIts FLOPs reach %.1f%% of the device's peak.", named > 0 ? " " : "",
                    peak);
 }
@@ -214,6 +214,10 @@ static void note_doubts(struct document *document, const struct diagnosis *d) {
     if (usual->origin->runs == 0)
         vec_push(notes, "No runs are marked, so this includes any start-up. --run-marker names the "
                         "span of one run, and --from skips ahead.");
+    if (strcmp(usual->origin->format, "atrace") == 0 ||
+        strcmp(usual->origin->format, "perfetto") == 0)
+        vec_push(notes, "In a trace of a system or an app, time in no op is often a wait for the "
+                        "user or the next frame. Only the 16 busiest threads are looked at.");
     if (lacks_source && strcmp(usual->origin->format, "pytorch") == 0)
         vec_push(notes, "Record with with_stack=True to see the lines of Python.");
     vec_each (fact, &usual->origin->facts)
@@ -250,9 +254,11 @@ static void present_bar(struct document *document, struct diagnosis *d) {
     vec_free(&title);
 }
 
+/* A leak has no cost, and so comes last, but only the user may cut it off. */
 static size_t shown_count(const struct diagnosis *d) {
-    uint32_t top = chosen_count(&d->settings->choices, OPT_TOP,
-                                d->settings->format->top > 0 ? USUAL_FINDINGS : 0);
+    bool ends_with_leak = d->findings.len > 0 && isnan(vec_last(&d->findings).cost);
+    bool is_cut = d->settings->format->top > 0 && !ends_with_leak;
+    uint32_t top = chosen_count(&d->settings->choices, OPT_TOP, is_cut ? USUAL_FINDINGS : 0);
     return top > 0 ? MIN(top, d->findings.len) : d->findings.len;
 }
 

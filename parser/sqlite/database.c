@@ -190,7 +190,7 @@ void database_warn_of_unread(struct database *db, struct trace *trace) {
         struct str journal =
             trace_text(trace, trace_printf(trace, "%s%s", trace->path, endings[i]));
         struct stat status;
-        if (stat(journal.at, &status) == 0 && status.st_size > 0)
+        if (journal.at && stat(journal.at, &status) == 0 && status.st_size > 0)
             warn(&trace->warnings, WARN_LOST_EVENTS,
                  "%s: %s holds changes that are not in the database yet; let its writer finish, or "
                  "run: sqlite3 FILE 'pragma wal_checkpoint'",

@@ -240,7 +240,10 @@ static void charge_device(struct examination *e) {
 static void examine(struct costs *s, const struct fold *fold, const struct gpu_details *gpu,
                     uint32_t recording) {
     struct examination e = {
-        s, fold, gpu, {.origin = recording, .has_frames = fold->tally->scopes[SCOPE_PYTHON].has_spans}};
+        s,
+        fold,
+        gpu,
+        {.origin = recording, .has_frames = fold->tally->scopes[SCOPE_PYTHON].has_spans}};
     choose_device(&e);
     find_windows(&e);
     if (e.ledger.is_on_device)
@@ -255,9 +258,11 @@ static void examine(struct costs *s, const struct fold *fold, const struct gpu_d
 
 static void add_row(void *state, const struct fold *fold, const struct placed_row *row) {
     struct costs *s = state;
-    struct cost_key key = {
-        COST_HOT_OP, row->site->scope == SCOPE_DEVICE ? A_KERNEL : AN_OP, row->site->op,
-        .family = key_value(fold->grouper.keys, KEY_FAMILY, row->site, &(struct context){0})};
+    const struct context none = {0};
+    struct cost_key key = {.kind = COST_HOT_OP,
+                           .subject_kind = row->site->scope == SCOPE_DEVICE ? A_KERNEL : AN_OP,
+                           .subject = row->site->op,
+                           .family = key_value(fold->grouper.keys, KEY_FAMILY, row->site, &none)};
     if (key.subject != 0 && !str_is(trace_text(fold->trace, key.subject), "..."))
         ledger_charge(&s->table[row->site->scope], key, 0, row->measures.value[MEASURE_SELF]);
 }

@@ -1,4 +1,4 @@
-/* What the instants of each run went to. docs/why.md gives the rules in words. */
+/* What the instants of each run went to. docs/findings.md gives the rules in words. */
 #pragma once
 
 #include "base/intervals.h"

@@ -120,6 +120,16 @@ static struct whereabouts advance(const struct host_cursor *c, struct thread_pla
     return vec_last(&thread->open);
 }
 
+/* A span such as a build's "evaluate" lasts most of the recording, and only waits for the workers.
+ */
+static bool may_only_wait(const struct host_cursor *c, const struct thread_place *thread,
+                          const struct span *op) {
+    const span_list *spans = &thread->track->spans;
+    if (!thread->is_main || c->duties[op->site].is_always_op)
+        return false;
+    return op->duration > (span_end(&vec_last(spans)) - spans->at->start) / 2;
+}
+
 struct stretch host_cursor_at(struct host_cursor *c, int64_t now) {
     struct stretch stretch = {{INT64_MIN, INT64_MAX}};
     vec_each (thread, &c->threads) {
@@ -128,7 +138,7 @@ struct stretch host_cursor_at(struct host_cursor *c, int64_t now) {
             stretch.in = in;
             stretch.thread = thread->track->thread;
         }
-        if (in.op || in.input)
+        if (in.input || (in.op && !may_only_wait(c, thread, in.op)))
             break;
     }
     return stretch;

@@ -130,9 +130,10 @@ bool lateness_find(struct lateness *l, const struct matching *m, struct error *e
     *l = (struct lateness){m, mem_alloc(m->ranks->len, sizeof *l->of_ranks)};
     if (!fits(m))
         return error_set(err, OVERFLOW_MESSAGE);
-    time_list transfers = {0}, spans = {0};
-    vec_each (meeting, &m->meetings)
-        vec_push(&transfers, meeting_transfer(m, meeting));
+    time_list spans = {0};
+    int64_t *transfers = mem_alloc(m->meetings.len, sizeof *transfers);
+    for (size_t i = 0; i < m->meetings.len; i++)
+        transfers[i] = meeting_transfer(m, &m->meetings.at[i]);
     VEC(const struct member *) order = {0};
     vec_each (member, &m->members)
         vec_push(&order, member);
@@ -142,7 +143,7 @@ bool lateness_find(struct lateness *l, const struct matching *m, struct error *e
         while (end < order.len && order.at[end]->rank == order.at[first]->rank)
             end++;
         vec_push(&spans, add_up_rank(&l->of_ranks[order.at[first]->rank], order.at + first,
-                                     end - first, transfers.at));
+                                     end - first, transfers));
         blame_from_rank(l, order.at + first, end - first, is_used);
     }
     l->usual_span = lower_median(&spans);
@@ -150,7 +151,7 @@ bool lateness_find(struct lateness *l, const struct matching *m, struct error *e
     free(is_used);
     vec_free(&order);
     vec_free(&spans);
-    vec_free(&transfers);
+    free(transfers);
     return true;
 }
 

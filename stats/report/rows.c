@@ -18,9 +18,9 @@ static draft_list draft_rows(struct nested_rows *n, size_t top_level) {
     draft_list *below = NULL; /* by the group of the level in hand: the drafts under it */
     for (size_t level = key_count; level >= top_level; level--) {
         const struct groups *groups = groups_of_level(source, level);
-        const struct groups *parents =
-            level > top_level ? groups_of_level(source, level - 1) : NULL;
-        draft_list *lists = parents ? mem_alloc(groups_count(parents) + 1, sizeof *lists) : NULL;
+        bool is_top = level == top_level;
+        const struct groups *parents = is_top ? NULL : groups_of_level(source, level - 1);
+        draft_list *lists = is_top ? NULL : mem_alloc(groups_count(parents) + 1, sizeof *lists);
         for (uint32_t group = 1; group <= groups_count(groups); group++) {
             if (group_scope(groups, group) != n->scope)
                 continue;

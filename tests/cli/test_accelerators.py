@@ -144,9 +144,9 @@ class PyTorch(Case):
 
     def test_merged_ranks_keep_their_own_launches(self):
         events = []
-        for rank, op in ((0, "aten::mm"), (10, "aten::add")):
+        for rank, name in ((0, "aten::mm"), (10, "aten::add")):
             prefix = f"[TP{rank:02}-DP01] "
-            events += [span(op, 1, 9, pid=prefix + "70", cat="cpu_op"),
+            events += [span(name, 1, 9, pid=prefix + "70", cat="cpu_op"),
                        span("launch", 2, 1, pid=prefix + "70", cat="cuda_runtime", args={"correlation": 4}),
                        span("kernel", 20, 1, pid=prefix + "2", cat="kernel", args={"correlation": 4})]
         trace = {"distributedInfo": {"rank": 0}, "traceEvents": events}
@@ -212,7 +212,7 @@ class OnnxRuntime(Case):
             self.assertEqual(self.report(self.file(text)).warnings, warnings)
 
 
-class PyTorch(Case):
+class ExternalIds(Case):
     def test_a_call_on_thread_0_belongs_to_the_op_with_its_external_id(self):
         call = {**launch(1, 5, tid=0), "args": {"correlation": 1, "External id": 4}}
         report = self.report(self.file([op("mm", 0, 20, tid=9, External_id=4), call, kernel(1, 30, 7)]), "-c", "self,gpu")
@@ -220,21 +220,24 @@ class PyTorch(Case):
 
     def test_the_nodes_of_a_graph_that_are_no_work_are_other(self):
         events = [op("mm", 0, 9), *(span(name, 0, 5, cat=name, pid=0) for name in ("graph_event_node", "graph_host_node"))]
-        self.assertEqual(scopes(self.report(self.file(events), "--scope", "all")), {"host": ["mm"], "other": ["graph_event_node", "graph_host_node"]})
+        self.assertEqual(scopes(self.report(self.file(events), "--scope", "all")),
+                         {"host": ["mm"], "other": ["graph_event_node", "graph_host_node"]})
 
     def test_a_recomputation_does_not_lend_its_module_to_a_backward_op(self):
         def forward(name, ts, tid, number):
             return [{**module(name, ts, 9), "tid": tid}, op("aten::mm", ts + 1, 5, tid, Sequence_number=number, Fwd_thread_id=0)]
         events = [*forward("First", 0, 1, 5), *forward("Second", 10, 1, 6), *forward("Again", 20, 2, 5),
                   op(BACKWARD, 30, 4, 2, Sequence_number=6, Fwd_thread_id=1), op(BACKWARD, 40, 7, 2, Sequence_number=5, Fwd_thread_id=1)]
-        self.assertEqual(self.report(self.file(events), "--by", "module", "-f", "Backward").column("total_ns"), {"First": 7000, "Second": 4000})
+        self.assertEqual(self.report(self.file(events), "--by", "module", "-f", "Backward").column("total_ns"),
+                         {"First": 7000, "Second": 4000})
 
 
 class Kinds(Case):
     def test_names(self):
         kinds = {"triton_red_fused_all_reduce_0": "compute", "userbuffers_fp16_sum": "communication", "nvshmemi_proxy": "communication",
                  "barrier_on_stream_kernel": "communication", "hybrid_ep::dispatch": "communication",
-                 "_Z22ncclDevKernel_SendRecv": "communication", "__amd_rocclr_copyBuffer": "memory", "__amd_rocclr_fillBufferAligned": "memory"}
+                 "_Z22ncclDevKernel_SendRecv": "communication", "__amd_rocclr_copyBuffer": "memory",
+                 "__amd_rocclr_fillBufferAligned": "memory"}
         events = [op("mm", 0, 1), *({**kernel(1, 10 * i, 5), "name": name} for i, name in enumerate(kinds))]
         self.assertEqual(dict(list(self.report(self.file(events), "--by", "op,kind").column("count", "device"))), kinds)
 
@@ -245,4 +248,5 @@ class Kinds(Case):
     def test_onnx_runtime_on_a_gpu_without_kernels_has_only_launches(self):
         for provider, is_said in ("CUDAExecutionProvider", True), ("CPUExecutionProvider", False):
             node = span("n_kernel_time", 1, 4, cat="Node", args={"op_name": "Add", "provider": provider})
-            self.assertEqual("only those of their launches" in self.opstat(self.file([span("model_run", 0, 9, cat="Session"), node])).stdout, is_said)
+            self.assertEqual("only those of their launches" in self.opstat(self.file([span("model_run", 0, 9, cat="Session"),
+                                                                                      node])).stdout, is_said)

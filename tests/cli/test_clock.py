@@ -40,7 +40,8 @@ class Windows(Case):
 
     def test_a_launch_answers_for_100_us_after_it_returns(self):
         events = [launch(1, 0), kernel(1, 0, 10), launch(2, 10, 40), kernel(2, 1000, 10)]
-        self.assertEqual(self.times(events, "device")["gpu/0"], {"wall": 1010, "compute": 20, "idle": 990, "idle_launch": 140, "idle_queued": 850})
+        self.assertEqual(self.times(events, "device")["gpu/0"],
+                         {"wall": 1010, "compute": 20, "idle": 990, "idle_launch": 140, "idle_queued": 850})
 
     def test_a_slow_launch_is_named(self):
         events = [launch(1, 0), kernel(1, 0, 10), op("conv", 9, 9000), launch(2, 10, 8000), kernel(2, 8010, 10)]
@@ -87,7 +88,8 @@ class Runs(Case):
     def test_a_last_step_without_ops_is_no_run(self):
         steps = [*step(7, 0, 10), *step(8, 10, 10)]
         self.assertEqual(self.report(self.file([*steps, note("ProfilerStep#9", 20, 1)]))["inputs"][0]["runs"], 2)
-        self.assertEqual(self.report(self.file([note("ProfilerStep#1", 0, 9), note("ProfilerStep#2", 10, 9), launch(1, 0)]))["inputs"][0]["runs"], 2)
+        self.assertEqual(self.report(self.file([note("ProfilerStep#1", 0, 9), note("ProfilerStep#2", 10, 9),
+                                                launch(1, 0)]))["inputs"][0]["runs"], 2)
 
     def test_step_is_the_producers_number(self):
         report = self.report(self.file([*step(7, 0, 10), *step(8, 10, 20)]), "--by", "step,run")
@@ -105,8 +107,8 @@ class Runs(Case):
         self.assertNotRegex(session(100, 100, 100), "no span|median")
 
     def test_a_report_saved_without_its_warm_up_does_not_advise_to_drop_it(self):
-        trace = self.file([event for number, (ts, dur) in enumerate([(0, 900), (900, 900), (1800, 900), (2700, 9), (2710, 9), (2720, 9), (2730, 9),
-                                                                     (2740, 9)]) for event in step(number, ts, dur)])
+        times = [(0, 900), (900, 900), (1800, 900), (2700, 9), (2710, 9), (2720, 9), (2730, 9), (2740, 9)]
+        trace = self.file([event for number, (ts, dur) in enumerate(times) for event in step(number, ts, dur)])
         self.assertIn("-w 1", self.opstat(trace).stdout)
         self.opstat(trace, "--by", "op,file,run", "-w", "2", "-o", self.tmp / "saved.json")
         self.assertNotIn("-w 1", self.opstat(self.tmp / "saved.json").stdout)
@@ -118,7 +120,8 @@ class Runs(Case):
 
 class Missing(Case):
     def test_a_run_that_lost_most_of_its_kernels_stops_a_gate(self):
-        whole = [*step(1, 0, 10), launch(1, 1), kernel(1, 2, 1), *step(2, 10, 10), launch(2, 11), launch(3, 12), launch(4, 13), kernel(2, 14, 1)]
+        whole = [*step(1, 0, 10), launch(1, 1), kernel(1, 2, 1), *step(2, 10, 10), launch(2, 11), launch(3, 12), launch(4, 13),
+                 kernel(2, 14, 1)]
         self.assertEqual(self.report(self.file(whole)).warnings, {"lost_events": 1})
         self.refuses(["diff", self.file(whole), self.file(whole), "--gate"], "lost events")
         self.assertEqual(self.report(self.file([*whole, kernel(3, 15, 1)])).warnings, {})

@@ -86,7 +86,8 @@ class Saved(Case):
         self.assertIn("10 runs", self.opstat("diff", base, AFTER).stdout)
 
     def test_runs_without_rows_count(self):
-        base = self.save(self.file(perf("Add", "after", 5, 5) + "==START-REPORT==\n" + perf("Mul", "after", 5, 5)), "--by", "op,file,run", "-f", "Mul")
+        base = self.save(self.file(perf("Add", "after", 5, 5) + "==START-REPORT==\n" + perf("Mul", "after", 5, 5)), "--by", "op,file,run",
+                         "-f", "Mul")
         self.assertEqual(self.report(base, "--per-run", "mean").column("count"), {"onnx.Mul": 0.5})
 
     def test_runs_that_a_filter_drops_are_no_samples(self):

@@ -101,7 +101,8 @@ class Repeats(Case):
     def test_a_gate_that_is_blind_says_so_as_it_passes(self):
         sides = self.side("base", [1, 1.1, 1]), self.side("new", [1, 1, 1.1])
         self.assertIn("The gate passed.\n", self.opstat("diff", *sides, "--gate").stdout)
-        self.assertIn("The gate passed, but these recordings could not have shown a rise of 25%", self.opstat("diff", *sides, "--gate", "--apart").stdout)
+        self.assertIn("The gate passed, but these recordings could not have shown a rise of 25%",
+                      self.opstat("diff", *sides, "--gate", "--apart").stdout)
         self.assertIn("passed, but", self.opstat("diff", CNN, CNN, "--gate", "--threshold", "10").stdout)
         self.assertIn("passed.", self.opstat("diff", CNN, CNN, "--gate").stdout)
 
@@ -125,7 +126,8 @@ class Repeats(Case):
         args = "diff", self.tmp / "base", self.tmp / "new", "--gate"
         report = self.report(*args, status=1)
         self.assert_has(report["between_ops"], base_ns=11_000, new_ns=501_000, verdict="slower")
-        self.assertEqual((report.table()["verdict"], report["gate"]["failures"]), ("same", ["host, 490.00 us more in each run: the time between ops, (in no op)"]))
+        self.assertEqual((report.table()["verdict"], report["gate"]["failures"]),
+                         ("same", ["host, 490.00 us more in each run: the time between ops, (in no op)"]))
         self.assertRegex(self.opstat(*args, status=1).stdout, r"slower  \(in no op\)")
         self.assertNotIn("no op", self.opstat(*args, "--format", "csv", status=1).stdout)
         for narrower in ["-f", "Add"], ["--scope", "other", "--threshold", "90"]:
@@ -244,7 +246,8 @@ class Unfit(Case):
 
     def test_a_side_without_kernels_is_unfit(self):
         whole = json.loads((DATA / RANK).read_text())
-        blind = self.file({**whole, "traceEvents": [event for event in whole["traceEvents"] if event.get("cat") not in ("kernel", "gpu_memcpy", "gpu_memset")]})
+        on_host = [event for event in whole["traceEvents"] if event.get("cat") not in ("kernel", "gpu_memcpy", "gpu_memset")]
+        blind = self.file({**whole, "traceEvents": on_host})
         for filters in [], ["-f", "aten"]:
             self.refuses(["diff", RANK, blind, "--gate", *filters], "BASE has device spans, but NEW has none")
         self.opstat("diff", RANK, blind, "--gate", "--scope", "host")

@@ -56,7 +56,7 @@ class Labels(Case):
         self.assertRegex(self.opstat("gpu", self.file([span("a", 0, 1)])).stderr, "no device spans; if .*`labels`")
 
     def test_a_bad_rule_is_refused_with_its_line(self):
-        for rule, cause in (("{scope: device}", "needs where"), ("{where: {op: a}}", "a scope or a kind"),
+        for rule, cause in (("{scope: device}", "needs where"), ("{where: {op: a}}", "a scope, a kind or a family"),
                             ("{where: op, scope: host}", "keys with patterns"), ("{where: {opp: a}, scope: host}", "opp"),
                             ("{where: {parent: a}, scope: host}", "cannot use"), ("{where: {op: '('}, scope: host}", "("),
                             ("{where: {op: a}, scope: all}", "'all'"), ("{where: {op: a}, kind: io}", "'io'"),

@@ -11,7 +11,8 @@ def block(ts, size, address, total=None, tid=1, name="[memory]", **more):
     """On the GPU if it has a total."""
     args = {"Bytes": size, "Addr": address, "Device Type": int(total is not None), "Device Id": 0 if total is not None else -1,
             "Total Allocated": total or 0, **{key.replace("_", " "): value for key, value in more.items()}}
-    return {"ph": "i", "name": name, "pid": 1, "tid": tid, "ts": ts, "args": {key: value for key, value in args.items() if value is not None}}
+    return {"ph": "i", "name": name, "pid": 1, "tid": tid, "ts": ts,
+            "args": {key: value for key, value in args.items() if value is not None}}
 
 
 class MemoryCase(Case):
@@ -40,10 +41,12 @@ class Levels(MemoryCase):
     def test_times_limit_the_peak_and_other_filters_the_holders(self):
         self.assert_has(self.tables(self.GPU, "--to", "50us")[0][0], peak_bytes=1400, peak_op="aten::conv2d", end_bytes=1250)
         self.assertEqual(self.holders(self.GPU, "--from", "52us"), self.holders(self.GPU))
-        self.assertEqual((self.holders(self.GPU, "-f", "conv"), self.tables(self.GPU, "-f", "conv")[0]), ({"aten::conv2d": (400, 1)}, self.tables(self.GPU)[0]))
+        self.assertEqual((self.holders(self.GPU, "-f", "conv"), self.tables(self.GPU, "-f", "conv")[0]),
+                         ({"aten::conv2d": (400, 1)}, self.tables(self.GPU)[0]))
 
     def test_the_holders_take_any_key_of_their_owner(self):
-        self.assertEqual(self.holders([*self.GPU, module("Conv", 9, 35)], "--by", "module", key="module"), {"Conv": (400, 1), None: (500, 1)})
+        self.assertEqual(self.holders([*self.GPU, module("Conv", 9, 35)], "--by", "module", key="module"),
+                         {"Conv": (400, 1), None: (500, 1)})
 
     def test_a_cpu_has_its_live_blocks_whatever_the_order_of_the_file(self):
         for seed in range(10):
@@ -70,9 +73,11 @@ class Levels(MemoryCase):
         self.assertEqual((levels, holders), (alone[0][0] + alone[1][0], alone[0][1] + alone[1][1]))
 
     def test_counters_give_levels_without_holders(self):
-        counters = [{"ph": "C", "name": "Memory: gpu/1", "ts": ts, "pid": 5, "args": {"Memory: gpu/1": level}} for ts, level in ((1, 70), (2, 90), (3, 20))]
+        counters = [{"ph": "C", "name": "Memory: gpu/1", "ts": ts, "pid": 5, "args": {"Memory: gpu/1": level}}
+                    for ts, level in ((1, 70), (2, 90), (3, 20))]
         [level], holders = self.tables([op("a", 0, 9), *counters])
-        self.assertEqual((level["device"], level["start_bytes"], level["peak_bytes"], level["end_bytes"], holders), ("gpu/1", 70, 90, 20, []))
+        self.assertEqual((level["device"], level["start_bytes"], level["peak_bytes"], level["end_bytes"], holders),
+                         ("gpu/1", 70, 90, 20, []))
         log = "".join(f"==START-REPORT==\n==MEM-REPORT==, onnx.Add, n, before, {size}\n==MEM-REPORT==, onnx.Add, n, after, {size + 2}\n"
                       + perf("Add", "before", 0, 0) + perf("Add", "after", 5, 5) for size in (10, 12, 14))
         self.assert_has(self.tables(str(self.file(log)))[0][0], start_bytes=10240, peak_bytes=16384, growth_bytes=2048, peak_op="onnx.Add")
@@ -90,7 +95,8 @@ class Trouble(MemoryCase):
             self.assertIn("ran out of memory", self.opstat(command, self.file(events)).stdout)
 
     def test_absurd_events_are_named(self):
-        for extra, kind in ((block(2, 8, 2, -5), "bad_event"), (block(2, "many", 2, 16), "bad_event"), (block(2, 100, 2, 50), "lost_events")):
+        for extra, kind in ((block(2, 8, 2, -5), "bad_event"), (block(2, "many", 2, 16), "bad_event"),
+                            (block(2, 100, 2, 50), "lost_events")):
             self.tables([op("a", 0, 9), block(1, 8, 1, 8), extra])
             self.assertEqual(self.warnings, {kind: 1})
         self.assertIn("never saw are left out: 1", self.opstat("memory", self.file([op("a", 0, 9), block(1, -8, 1)])).stdout)

@@ -268,7 +268,8 @@ class Flames(PageCase):
 
     def test_only_an_op_that_the_table_calls_changed_has_a_colour(self):
         self.open("diff", BEFORE, AFTER)
-        self.assertEqual([self.each(self.frame(op), "style.getPropertyValue('--hue')") for op in ("onnx.Gemm", "onnx.Conv")], [["2"], ["0"]])
+        self.assertEqual([self.each(self.frame(op), "style.getPropertyValue('--hue')") for op in ("onnx.Gemm", "onnx.Conv")],
+                         [["2"], ["0"]])
 
     def test_a_trend_has_a_chart_of_its_sum_and_of_each_step(self):
         for night in range(8):

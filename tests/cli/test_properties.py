@@ -54,7 +54,8 @@ class Properties(Case):
         for path in [RANK, "xplane/gpu.xplane.pb", "tables/rocprof", "recordings/merged_ranks.json", *self.jobs]:
             device = sum(self.report(path).column("total_ns", "device").values())
             for by in "op", "run", "file", "phase", "category", "thread", "module", "parent":
-                self.assertLessEqual(max(time or 0 for time in self.report(path, "--by", by, "-c", "gpu").column("gpu_ns").values()), device)
+                self.assertLessEqual(max(time or 0 for time in self.report(path, "--by", by, "-c", "gpu").column("gpu_ns").values()),
+                                     device)
 
     def test_the_windows_add_up_to_the_wall(self):
         for path in [RANK, "xplane/gpu.xplane.pb", "jax/mlp_train.trace.json.gz", "recordings/last_step.json", *self.jobs]:
@@ -75,7 +76,8 @@ class Properties(Case):
         for path in self.inputs:
             saved = self.tmp / "saved.json"
             self.opstat(path, "--by", "op,stack,shape,file,run", "-c", SAVED, "-o", saved)
-            for args in (["-c", SAVED], ["--by", "stack,run", "-c", SAVED], ["--per-run", "median"], ["-w", "0", "-f", "m", "--by", "shape"]):
+            for args in (["-c", SAVED], ["--by", "stack,run", "-c", SAVED], ["--per-run", "median"],
+                         ["-w", "0", "-f", "m", "--by", "shape"]):
                 with self.subTest(path=path, args=args):
                     columns = [] if "-c" in args else ["-c", "count,total,self,avg,percent"]
                     self.assertEqual(rows_of(self.report(saved, *args, *columns)), rows_of(self.report(path, *args, *columns)))

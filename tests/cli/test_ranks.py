@@ -21,14 +21,17 @@ def job(size, steps, delay=lambda rank, step: 0, groups=None, with_seq=False, sh
             end = max(free[rank] for rank in members) + 2 + TRANSFER
             for rank in members:
                 number = len(traces[rank])
-                args = {"correlation": number, "Collective name": "allreduce", "In msg nelems": 1000, "dtype": "Float", "Group size": len(members),
+                args = {"correlation": number, "Collective name": "allreduce", "In msg nelems": 1000, "dtype": "Float",
+                        "Group size": len(members),
                         **({"Process Group Name": name} if name else {}), **({"Seq": step} if with_seq else {})}
-                traces[rank] += [launch(number, free[rank]), span("ncclDevKernel_Generic", free[rank] + 2, end - free[rank] - 2, cat="kernel", pid=0, args=args)]
+                traces[rank] += [launch(number, free[rank]),
+                                 span("ncclDevKernel_Generic", free[rank] + 2, end - free[rank] - 2, cat="kernel", pid=0, args=args)]
                 free[rank] = end
         for rank in range(size):
             traces[rank].append(note(f"ProfilerStep#{step}", began[rank], free[rank] - began[rank]))
     return [{"distributedInfo": {"rank": rank, "world_size": world or size, "pg_count": len(groups)},
-             "traceEvents": [{**event, "ts": event["ts"] + 10**6 + shift * rank} for event in events]} for rank, events in enumerate(traces)]
+             "traceEvents": [{**event, "ts": event["ts"] + 10**6 + shift * rank} for event in events]}
+            for rank, events in enumerate(traces)]
 
 
 def slow(late_rank, by=500):
@@ -60,9 +63,11 @@ class Stragglers(RanksCase):
             self.assertEqual(self.warnings, {})
 
     def test_the_first_lines(self):
-        self.assertIn("Rank 2 held the others up for 2.00 ms, 31% of the time, mostly in load.\nThat rests on 5 collectives in 5 steps of 4 ranks.",
+        self.assertIn("Rank 2 held the others up for 2.00 ms, 31% of the time, mostly in load.\n"
+                      "That rests on 5 collectives in 5 steps of 4 ranks.",
                       self.opstat("ranks", self.folder(job(4, 5, slow(2)))).stdout)
-        self.assertIn("No rank held the others up.", self.opstat("ranks", self.folder(job(4, 5, lambda rank, step: 300 * (rank == step % 4)))).stdout)
+        self.assertIn("No rank held the others up.",
+                      self.opstat("ranks", self.folder(job(4, 5, lambda rank, step: 300 * (rank == step % 4)))).stdout)
         self.assertIn("one step is thin evidence", self.opstat("ranks", self.folder(job(4, 1))).stdout)
 
     def test_a_real_job(self):
@@ -110,7 +115,8 @@ class Doubts(RanksCase):
                     event["args"][field] = value
             return traces
         nameless = [{**trace, "distributedInfo": {**trace["distributedInfo"], "pg_count": 2}} for trace in job(3, 4)]
-        for traces, why in (changed("In msg nelems", 7), "sizes differ"), (changed("Collective name", "send"), "have none"), (nameless, "several process groups"):
+        for traces, why in (changed("In msg nelems", 7), "sizes differ"), (changed("Collective name", "send"),
+                                                                           "have none"), (nameless, "several process groups"):
             self.assertEqual(self.tables(self.folder(traces)), {})
             self.assertIn(why, self.opstat("ranks", self.folder(traces)).stderr)
 
@@ -125,7 +131,8 @@ class Parts(RanksCase):
         draw = random.Random(1)
         traces = job(6, 5, lambda rank, step: draw.randrange(900), {"a": [0, 1, 2], "b": [3, 4, 5], "all": range(6)}, shift=5000)
         for node in range(3):
-            self.opstat("ranks", "--part", self.folder(traces[2 * node:2 * node + 2], f"node{node}"), "-o", self.file("", f"parts/{node}.json.gz"))
+            self.opstat("ranks", "--part", self.folder(traces[2 * node:2 * node + 2], f"node{node}"), "-o",
+                        self.file("", f"parts/{node}.json.gz"))
         whole, joined = self.tables(self.folder(traces)), self.tables(self.tmp / "parts")
         self.assertEqual((joined["ranks"], joined["collectives"], joined["causes"]), (whole["ranks"], whole["collectives"], []))
 

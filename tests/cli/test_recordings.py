@@ -37,7 +37,8 @@ class SeveralInOneFile(Case):
 
     def test_a_saved_report_keeps_them_apart(self):
         self.opstat("recordings/merged_ranks.json", "--by", "op,file,run", "-o", self.tmp / "saved.json")
-        saved, trace = (self.report(path, "--per-run", "mean", "-c", "self") for path in (self.tmp / "saved.json", "recordings/merged_ranks.json"))
+        saved, trace = (self.report(path, "--per-run", "mean", "-c", "self")
+                        for path in (self.tmp / "saved.json", "recordings/merged_ranks.json"))
         self.assertEqual(([each["runs"] for each in saved["inputs"]], saved["tables"]), ([2, 2], trace["tables"]))
 
 

@@ -301,7 +301,8 @@ class OneDnn(TableCase):
 
     def test_lines_that_are_left_out_are_named(self):
         for extra, kind in (("onednn_verbose,v1,1798274530000.0,ukernel,exec,cpu,brgemm,,undef,src:f32,,,2x3:3x4,0.5\n", "ukernel"),
-                            ("onednn_verbose,v1,1798274530000.0,graph,exec,cpu,100002,sdp,mm,,in0_f32:0,fpm:strict,sdp_t,dnnl_backend,9\n", "graph")):
+                            ("onednn_verbose,v1,1798274530000.0,graph,exec,cpu,100002,sdp,mm,,in0_f32:0,fpm:strict,sdp_t,dnnl_backend,9\n",
+                             "graph")):
             self.assertIn(f"`{kind}` lines are left out: 1", self.opstat(self.file(text(ONEDNN) + extra)).stdout)
 
     def test_torn_and_cut_lines(self):
@@ -388,7 +389,8 @@ class AsPeopleSave(TableCase):
             self.refuses([self.file(text(sample).replace(".", ","))], "line 2", "damaged row")
 
     def test_a_file_that_ends_inside_a_title_or_a_header_is_cut(self):
-        for sample, start in ((NSYS, "Processing [run.sq"), (NSYS, " ** CUDA GPU Mem"), (CUDA, "Self CUDA ti"), ("cgt/stats.txt", "Instruction   Co"),
+        for sample, start in ((NSYS, "Processing [run.sq"), (NSYS, " ** CUDA GPU Mem"), (CUDA, "Self CUDA ti"),
+                              ("cgt/stats.txt", "Instruction   Co"),
                               ("mxnet/dumps.txt", "Name     Total Count    Ti"), ("paddle/report.log", "-------"), (ONEDNN, "onednn_verb")):
             self.assertEqual(self.read(text(sample) + start).warnings.get("truncated"), 1, sample)
             self.assertEqual(self.read(text(sample) + "\nDone").warnings, self.read(text(sample)).warnings)

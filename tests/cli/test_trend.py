@@ -65,7 +65,8 @@ class Trend(Case):
             nights = self.nights(6, lambda night: {"a": 3000 + 100 * process}, f"{{}}/{process}.json")
         self.file("notes", "nights/README")
         report = self.report("trend", nights)
-        self.assertEqual((report.table()["values_ns"], report.column("values_ns")["a"], report.warnings), ([10e6] * 6, [3.1e6] * 6, {"skipped_file": 1}))
+        self.assertEqual((report.table()["values_ns"], report.column("values_ns")["a"], report.warnings),
+                         ([10e6] * 6, [3.1e6] * 6, {"skipped_file": 1}))
         self.assertEqual(self.report("trend", nights, "--parts").table()["latest_ns"], 30.3e6)
         self.refuses(["trend", nights / "1", nights / "README"], "README")
 

@@ -255,7 +255,8 @@ class Work(Case):
 
     def test_the_formulas_of_fused_and_quantised_ops(self):
         for name, dims, flops in (("_addmm_activation", [[5], [2, 3], [3, 5]], 60), ("addmm_", [[2, 5], [2, 3], [3, 5]], 60),
-                                  ("addbmm", [[2, 5], [7, 2, 3], [7, 3, 5]], 420), ("mv", [[2, 3], [3]], 12), ("_int_mm", [[2, 3], [3, 5]], 60),
+                                  ("addbmm", [[2, 5], [7, 2, 3], [7, 3, 5]], 420), ("mv", [[2, 3], [3]], 12),
+                                  ("_int_mm", [[2, 3], [3, 5]], 60),
                                   ("_scaled_mm", [[2, 3], [3, 5], [], []], 60), ("_grouped_mm", [[2, 3], [7, 3, 5], [7]], 60)):
             self.assertEqual(self.flops(f"aten::{name}", dims), flops, name)
         q, k = [2, 5, 3, 8], [2, 7, 3, 8]
@@ -268,7 +269,8 @@ class Work(Case):
         self.assertEqual(self.report(self.file([mm(0, 9, 16), mm(1, 3, 2)]), "-c", "flops").column("flops"), {"aten::mm": 60})
 
     def test_text_names_the_ops_that_a_sum_lacks(self):
-        events = [op("aten::mm", 0, 10, Input_Dims=[[2, 3], [3, 5]], Input_type=["float"] * 2), op("aten::bmm", 10, 30), op("aten::relu", 40, 60)]
+        events = [op("aten::mm", 0, 10, Input_Dims=[[2, 3], [3, 5]], Input_type=["float"] * 2), op("aten::bmm", 10, 30),
+                  op("aten::relu", 40, 60)]
         self.assertIn("The FLOPs lack aten::bmm (30.0% of the time)", self.opstat(self.file(events), "-c", "flops").stdout)
 
     def test_what_is_missing_gives_null(self):

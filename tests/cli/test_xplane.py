@@ -23,7 +23,8 @@ class XPlane(Case):
 
     def test_events_that_only_count_occurrences_are_not_dropped_in_silence(self):
         timed, counted = message((1, 1), (2, 0), (3, 5000)), message((1, 1), (5, 40), (3, 9000))
-        space = field(1, message((2, "/host:CPU"), (3, message((1, 1), (4, timed), (4, counted))), (4, message((1, 1), (2, message((1, 1), (2, "op")))))))
+        space = field(1, message((2, "/host:CPU"), (3, message((1, 1), (4, timed), (4, counted))),
+                                 (4, message((1, 1), (2, message((1, 1), (2, "op")))))))
         self.assertIn("num_occurrences instead of a start are left out: 1", self.opstat(self.file(space, "a.xplane.pb")).stdout)
 
     def test_scopes(self):

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/utf8.h"
+#include "cli/commands/registry.h"
 #include "cli/make_report/text.h"
 #include "parser/registry.h"
 #include "parser/tables/registry.h"
@@ -13,6 +14,17 @@ static void require(bool promise, const char *what) {
         return;
     fprintf(stderr, "broken promise: %s\n", what);
     abort();
+}
+
+static void try_analysis(struct str input, const char *input_option) {
+    static const char *const analyses[] = {"why", "memory", "ranks"};
+    static const char *const formats[] = {"--format=text", "--format=html"};
+    char *text = run_command_on(command_named(str_of(analyses[input.len % ARRAY_LEN(analyses)])),
+                                input, WORDS(input_option, formats[input.len % ARRAY_LEN(formats)]),
+                                (struct read_tuning){0});
+    require(str_starts(str_of(text), "error: ") || utf8_is_valid(str_of(text)),
+            "the output is UTF-8");
+    free(text);
 }
 
 /* `input_option` says how to read it. The input's length picks the query, so that all are tried. */
@@ -43,6 +55,7 @@ static void try_reader(struct str input, const char *input_option) {
     json_decref(parsed);
     free(whole);
     free(pieces);
+    try_analysis(input, input_option);
 }
 
 void fuzz_json(struct str input) {

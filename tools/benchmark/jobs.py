@@ -13,7 +13,8 @@ def job(count: int) -> Path:
     """Copies of a real job's ranks, of which one is its straggler."""
     def write(folder: Path) -> None:
         folder.mkdir()
-        usual, late = (gzip.decompress((inputs.ROOT / f"testdata/pytorch-job/rank-{rank}.json.gz").read_bytes()).decode() for rank in (0, 1))
+        usual, late = (gzip.decompress((inputs.ROOT / f"testdata/pytorch-job/rank-{rank}.json.gz").read_bytes()).decode()
+                       for rank in (0, 1))
         for rank in range(count):
             text = re.sub(r'"rank": \d+, "world_size": 3', f'"rank": {rank}, "world_size": {count}', late if rank == 1 else usual, count=1)
             (folder / f"{rank}.json").write_text(text)

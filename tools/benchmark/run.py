@@ -39,14 +39,15 @@ class Bench(Tables):
 
     def why(self, path: Path) -> None:
         """The commands that say why, against the default report."""
-        commands = [["gpu"], ["tree"], ["calls"], ["-c", "+gpu,flops_per_s"]]
+        commands = [["why"], ["gpu"], ["tree"], ["calls"], ["-c", "+gpu,flops_per_s"]]
         usual, *times = close_medians([[OPSTAT, path], *([OPSTAT, *words, path] for words in commands)], self.rounds)
-        limit = 24 + 96 * peak_and_spans(path)[1] / MIB
+        spans = peak_and_spans(path)[1]
         self.head("On the GPU trace", "ms", "Default report, ms", "Ratio", "Target", "Peak, MiB", "Limit, MiB")
         for words, time in zip(commands, times):
-            most = peak([OPSTAT, *words, path])
-            self.row(f"`{' '.join(words)}`", milliseconds(time), milliseconds(usual), f"{time / usual:.2f}x", "at most 1.75x",
-                     f"{most:.0f}", f"{limit:.0f}", met=time <= 1.75 * usual and most <= limit)
+            ratio, bytes_a_span = (2.5, 160) if words == ["why"] else (1.75, 96)
+            most, limit = peak([OPSTAT, *words, path]), 24 + bytes_a_span * spans / MIB
+            self.row(f"`{' '.join(words)}`", milliseconds(time), milliseconds(usual), f"{time / usual:.2f}x", f"at most {ratio}x",
+                     f"{most:.0f}", f"{limit:.0f}", met=time <= ratio * usual and most <= limit)
 
     def speed(self, traces: dict[str, Path]) -> None:
         self.head("Work", "opstat, ms", "Against", "ms", "Ratio", "Target")

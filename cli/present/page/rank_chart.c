@@ -78,7 +78,7 @@ void present_rank_chart(struct document *document, const struct lateness *latene
     int64_t *lates = mem_alloc(ranks->len * width, sizeof *lates),
             least = least_late_with_a_row(lateness);
     vec_each (arrival, &lateness->arrivals)
-        lates[arrival->member->rank * width + column_of.at[step_of(lateness, arrival)]] +=
+        lates[arrival->member->rank * width + *vec_slot(&column_of, step_of(lateness, arrival))] +=
             arrival->late;
     struct cell cells[MAX_COLUMNS], worst[MAX_COLUMNS] = {0};
     for (size_t rank = 0; rank < ranks->len; rank++) {

@@ -81,7 +81,7 @@ static void add_chart(struct document *document, const struct history *history) 
         [GROUP] = {"group", "Group", "", AS_TEXT},
         [REMARK] = {"remark", "Remark", "", AS_TEXT},
     };
-    size_t stride = (trend->ends.len + MAX_BARS - 1) / MAX_BARS;
+    size_t stride = MAX((trend->ends.len + MAX_BARS - 1) / MAX_BARS, 1);
     struct chart chart = {CHART_BARS, title_of(document, history)};
     chart.caption = document_printf(document, "The %s of the best runs at each point.%s%s",
                                     metric_title(document, trend->metric),
