@@ -19,7 +19,7 @@ bool grouper_keeps(const struct grouper *g, uint32_t site, const struct context 
     for (size_t i = 0; i < g->selection->filters.len; i++) {
         const struct condition *filter = &g->selection->filters.at[i];
         uint32_t value = key_value(g->keys, filter->key, &g->keys->trace->sites.at[site], context);
-        if (!key_meets(g->keys, filter, &g->filters[i], value))
+        if (!condition_is_met(filter, g->keys, &g->filters[i], value))
             return false;
     }
     return true;

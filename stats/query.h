@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stats/analysis.h"
+#include "trace/condition.h"
 #include "trace/keys.h"
 
 /* Some of the spans, in groups. One walk feeds all selections of a query. */

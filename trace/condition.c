@@ -1,7 +1,5 @@
 #include "trace/condition.h"
 
-#include "trace/keys.h"
-
 bool conditions_request(condition_list *conditions, struct request *request, struct error *err) {
     vec_each (condition, conditions)
         if (!request_add_key(request, str_of(condition->key_name), &condition->key, err))
@@ -14,6 +12,12 @@ bit_set conditions_keys(const condition_list *conditions) {
     vec_each (condition, conditions)
         keys |= BIT(condition->key);
     return keys;
+}
+
+bool condition_is_met(const struct condition *condition, struct key_source *keys,
+                      struct regex_memo *memo, uint32_t value) {
+    memo->pattern = condition->pattern;
+    return key_matches(keys, condition->key, memo, value) != condition->excludes;
 }
 
 bool conditions_allow(const condition_list *conditions, enum key key, struct str value,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/regex.h"
-#include "trace/request.h"
+#include "trace/keys.h"
 
 struct condition {
     const char *key_name; /* borrowed; needed only until `key` is set */
@@ -15,6 +15,9 @@ typedef VEC(struct condition) condition_list;
 /* Sets the key of each from its name, and adds it to those wanted. */
 bool conditions_request(condition_list *conditions, struct request *request, struct error *err);
 bit_set conditions_keys(const condition_list *conditions);
+/* Of a value of its key. `memo` starts zeroed, and serves it alone. */
+bool condition_is_met(const struct condition *condition, struct key_source *keys,
+                      struct regex_memo *memo, uint32_t value);
 /* Whether those on `key` all hold for a value, which may be STR_NULL. */
 bool conditions_allow(const condition_list *conditions, enum key key, struct str value,
                       struct error *err);

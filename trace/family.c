@@ -3,7 +3,6 @@
 #include <ctype.h>
 
 #include "trace/base_name.h"
-#include "trace/family_words.h"
 
 const char *const family_names[FAMILY_COUNT] = {
     "matmul",    "attention", "convolution", "normalization", "elementwise",

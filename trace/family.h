@@ -2,21 +2,7 @@
 #pragma once
 
 #include "base/str.h"
-
-enum family {
-    FAMILY_MATMUL,
-    FAMILY_ATTENTION,
-    FAMILY_CONVOLUTION,
-    FAMILY_NORMALIZATION,
-    FAMILY_ELEMENTWISE,
-    FAMILY_REDUCTION,
-    FAMILY_INDEXING,
-    FAMILY_LAYOUT,
-    FAMILY_COMMUNICATION,
-    FAMILY_COPY,
-    FAMILY_COUNT,
-    NO_FAMILY = FAMILY_COUNT,
-};
+#include "trace/family_words.h"
 
 extern const char *const family_names[FAMILY_COUNT];
 

@@ -1,5 +1,7 @@
 #include "trace/family_words.h"
 
+#include <stddef.h>
+
 #define ATTENTION_WORDS                                                                          \
     "attention attn fmha* mha mla flashfwd flashbwd flashattn sdpa gqa prefillwithpagedkvcache " \
     "prefillwithraggedkvcache decodewithpagedkvcache mergestates "

@@ -7,7 +7,20 @@
  * namespace. */
 #pragma once
 
-#include "trace/family.h"
+enum family {
+    FAMILY_MATMUL,
+    FAMILY_ATTENTION,
+    FAMILY_CONVOLUTION,
+    FAMILY_NORMALIZATION,
+    FAMILY_ELEMENTWISE,
+    FAMILY_REDUCTION,
+    FAMILY_INDEXING,
+    FAMILY_LAYOUT,
+    FAMILY_COMMUNICATION,
+    FAMILY_COPY,
+    FAMILY_COUNT,
+    NO_FAMILY = FAMILY_COUNT,
+};
 
 struct family_rule {
     enum family family;

@@ -282,12 +282,10 @@ uint32_t key_value(struct key_source *keys, enum key key, const struct site *sit
     return derive ? derive(keys, site, context) : 0;
 }
 
-bool key_meets(struct key_source *keys, const struct condition *condition, struct regex_memo *memo,
-               uint32_t value) {
-    if (set_has(PATH_KEYS, condition->key))
+bool key_matches(struct key_source *keys, enum key key, struct regex_memo *memo, uint32_t value) {
+    if (set_has(PATH_KEYS, key))
         value = spell_once(keys, KEY_PATH, spell_path, value);
-    memo->pattern = condition->pattern;
-    return regex_memo_find(memo, keys->strings, value, keys->trace->err) != condition->excludes;
+    return regex_memo_find(memo, keys->strings, value, keys->trace->err);
 }
 
 void key_source_free(struct key_source *keys) {

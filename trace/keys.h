@@ -1,7 +1,8 @@
 /* Every key, defined once: its name, and how its value follows where a reader has not stated it. */
 #pragma once
 
-#include "trace/condition.h"
+#include "base/regex.h"
+#include "trace/request.h"
 #include "trace/trace.h"
 
 /* What differs between the calls of one site. It comes from the timeline, and each may be 0. */
@@ -77,9 +78,8 @@ static inline const struct key_info *key_info(enum key key) {
 /* A string of the source, or one of its paths for PATH_KEYS; 0 for null. */
 uint32_t key_value(struct key_source *keys, enum key key, const struct site *site,
                    const struct context *context);
-/* Whether a value of the condition's key meets it. `memo` starts zeroed, and serves it alone. */
-bool key_meets(struct key_source *keys, const struct condition *condition, struct regex_memo *memo,
-               uint32_t value);
+/* Whether a value of the key matches the memo's pattern. */
+bool key_matches(struct key_source *keys, enum key key, struct regex_memo *memo, uint32_t value);
 void key_source_free(struct key_source *keys);
 
 bit_set keys_in(const key_list *keys);

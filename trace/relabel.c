@@ -34,7 +34,7 @@ static void apply_rule(struct key_source *keys, const struct label_rule *rule,
         for (size_t j = 0; fits && j < rule->where.len; j++) {
             const struct condition *condition = &rule->where.at[j];
             uint32_t value = key_value(keys, condition->key, site, &(struct context){0});
-            fits = value != 0 && key_meets(keys, condition, &memos[j], value);
+            fits = value != 0 && condition_is_met(condition, keys, &memos[j], value);
         }
         if (fits && rule->has_scope && !chosen[i].on_scope)
             chosen[i].on_scope = rule;

@@ -100,7 +100,7 @@ static bool shows_faults(const struct settings *s) {
 static void present_why(struct document *document, struct work *work, struct tally *tally) {
     const struct settings *s = work->settings;
     struct diagnosis diagnosis = {0};
-    if (shows_faults(s) && diagnosis_make(&diagnosis, work, tally))
+    if (shows_faults(s) && diagnose(&diagnosis, work, tally))
         present_faults(document, &diagnosis);
     diagnosis_free(&diagnosis);
     bool has_timeline =

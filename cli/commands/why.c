@@ -12,7 +12,7 @@ static void write_answer(struct work *work, struct tally *tally) {
         .has_named_tables = true, .page.leads_with_charts = true, .size_limit = COMMENT_LIMIT};
     document.blank = findings_table(&document);
     present_head(&document, WHY_SCHEMA, s, &tally->origins);
-    bool has_run = diagnosis_make(&diagnosis, work, tally);
+    bool has_run = diagnose(&diagnosis, work, tally);
     if (has_run)
         present_answer(&document, &diagnosis);
     struct report report =

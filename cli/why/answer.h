@@ -1,7 +1,7 @@
 /* A diagnosis as people and scripts get it. */
 #pragma once
 
-#include "cli/why/diagnosis.h"
+#include "cli/why/rules.h"
 
 /* All that `opstat why` says, after the document's head. */
 void present_answer(struct document *document, struct diagnosis *diagnosis);

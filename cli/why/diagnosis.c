@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "cli/why/rules.h"
 #include "stats/analyses/levels.h"
 #include "stats/analyses/peak.h"
 
@@ -90,38 +89,14 @@ static bool is_one_job(const rank_list *ranks) {
     return ranks->len > 1 && are_distinct;
 }
 
-/* Running out of memory comes before all else, and growth after all that has a cost. */
-static double urgency(const struct finding *finding) {
-    if (finding->rule->is_fatal)
-        return INFINITY;
-    return isnan(finding->cost) ? 0 : finding->cost;
-}
-
-static int most_urgent_first(const void *left, const void *right) {
-    const struct finding *a = left, *b = right;
-    return urgency(a) != urgency(b) ? ORDER(urgency(b), urgency(a))
-                                    : strcmp(a->subject, b->subject);
-}
-
-bool diagnosis_make(struct diagnosis *d, struct work *work, struct tally *tally) {
+bool diagnosis_begin(struct diagnosis *d, struct work *work, struct tally *tally) {
     d->settings = work->settings;
     d->tally = tally;
     d->has_job = is_one_job(tally_state(tally, &collectives_analysis));
     if (d->has_job && !job_study(&d->job, work, tally))
         return false;
     const struct ledger *ledger = choose_ledger(d, work->err);
-    if (!ledger || !usual_run_find(&d->usual, ledger, tally))
-        return false;
-    for (const struct rule *rule = rules; rule->name; rule++)
-        rule->find(d, rule);
-    size_t kept = 0;
-    vec_each (finding, &d->findings)
-        if (conditions_allow(&d->settings->query.filters, KEY_OP, str_of(finding->subject),
-                             work->err))
-            d->findings.at[kept++] = *finding;
-    d->findings.len = kept;
-    vec_sort(&d->findings, most_urgent_first);
-    return !failed(work->err);
+    return ledger && usual_run_find(&d->usual, ledger, tally);
 }
 
 void diagnosis_free(struct diagnosis *d) {

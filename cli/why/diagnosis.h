@@ -33,9 +33,9 @@ void diagnosis_prepare_query(struct query *query);
 /* Whether the user's filters leave whole runs, which is what it explains. */
 bool diagnosis_suits(const struct query *query);
 
-/* False if there is no run to explain, or on an error of the work's. Call diagnosis_free() either
- * way. */
-bool diagnosis_make(struct diagnosis *diagnosis, struct work *work, struct tally *tally);
+/* Chooses the recording and its usual run. False if there is no run to explain, or on an error of
+ * the work's. Call diagnosis_free() either way. */
+bool diagnosis_begin(struct diagnosis *diagnosis, struct work *work, struct tally *tally);
 void diagnosis_free(struct diagnosis *diagnosis);
 
 PRINTF_LIKE(2) const char *diagnosis_printf(struct diagnosis *diagnosis, const char *format, ...);

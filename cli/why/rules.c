@@ -248,3 +248,31 @@ const struct rule rules[] = {
     {0},
 };
 /* clang-format on */
+
+/* Running out of memory comes before all else, and growth after all that has a cost. */
+static double urgency(const struct finding *finding) {
+    if (finding->rule->is_fatal)
+        return INFINITY;
+    return isnan(finding->cost) ? 0 : finding->cost;
+}
+
+static int most_urgent_first(const void *left, const void *right) {
+    const struct finding *a = left, *b = right;
+    return urgency(a) != urgency(b) ? ORDER(urgency(b), urgency(a))
+                                    : strcmp(a->subject, b->subject);
+}
+
+bool diagnose(struct diagnosis *d, struct work *work, struct tally *tally) {
+    if (!diagnosis_begin(d, work, tally))
+        return false;
+    for (const struct rule *rule = rules; rule->name; rule++)
+        rule->find(d, rule);
+    size_t kept = 0;
+    vec_each (finding, &d->findings)
+        if (conditions_allow(&d->settings->query.filters, KEY_OP, str_of(finding->subject),
+                             work->err))
+            d->findings.at[kept++] = *finding;
+    d->findings.len = kept;
+    vec_sort(&d->findings, most_urgent_first);
+    return !failed(work->err);
+}

@@ -34,3 +34,6 @@ static inline bool rule_is_ordinary(const struct rule *rule) {
 
 /* What people call the subject of a cost. */
 const char *subject_of(struct diagnosis *diagnosis, const struct cost_key *key);
+
+/* As diagnosis_begin(), and then it applies every rule. */
+bool diagnose(struct diagnosis *diagnosis, struct work *work, struct tally *tally);

@@ -3,6 +3,7 @@
 
 #include "stats/report/per_run.h"
 #include "stats/report/report.h"
+#include "trace/condition.h"
 
 struct budget {
     struct regex *op; /* NULL for the sum of all ops */
