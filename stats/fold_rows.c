@@ -107,7 +107,8 @@ void fold_rows(fold_list *folds) {
             row.sample += folds->at->first_samples[summary->origin];
         count_row(tally, summary, &row);
         vec_each (fold, folds)
-            fold_row(fold, summary, row);
+            if (!fold->grouper.selection->skips_tables)
+                fold_row(fold, summary, row);
     }
     for (enum scope scope = 0; trace->saved && scope < SCOPE_COUNT; scope++)
         tally->groups.at[MAIN_SELECTION].outside_runs[scope] +=

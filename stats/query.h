@@ -15,6 +15,7 @@ struct selection {
     bool is_under;          /* only what lies under the query's `under` */
     bool takes_all_runs;    /* whatever the warm-up, and so an analysis must choose among them */
     bool is_call_tree;      /* a row of a table that states no path stands at the top */
+    bool skips_tables;      /* it gets no rows of a ready-made table */
 };
 
 static inline bit_set selection_keys(const struct selection *selection) {

@@ -141,7 +141,7 @@ bool report_gather(struct work *work, const struct analysis *more, enum key stac
     if (s->format->for_people)
         query_add(&s->query, MAIN_SELECTION, &autograd_wait_analysis, NULL);
     if (shows_faults(s))
-        diagnosis_prepare_query(&s->query);
+        diagnosis_prepare_for_faults(&s->query);
     s->query.request.compiled = query_keeps_runs(&s->query);
     return work_begin(work) && work_gather(work, 0, tally);
 }

@@ -18,6 +18,13 @@ void diagnosis_prepare_query(struct query *query) {
     query->selections.at[first].filters.len = vec_last(&query->selections).filters.len = 0;
 }
 
+void diagnosis_prepare_for_faults(struct query *query) {
+    size_t first = query->selections.len;
+    diagnosis_prepare_query(query);
+    for (size_t i = first; i < query->selections.len; i++)
+        query->selections.at[i].skips_tables = true;
+}
+
 bool diagnosis_suits(const struct query *query) {
     return !query->under &&
            (conditions_keys(&query->filters) & ~(KEYS_OF_WHOLE_RUNS | BIT(KEY_OP))) == 0;

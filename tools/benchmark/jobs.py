@@ -1,10 +1,11 @@
 """Measure `memory` and `ranks` against the default report, at one and at ten times the size."""
 import gzip
 import re
+import statistics
 from pathlib import Path
 
 import inputs
-from measure import MIB, OPSTAT, Tables, close_medians, milliseconds, peak
+from measure import MIB, OPSTAT, Command, Tables, close_medians, milliseconds, peak
 
 COLLECTIVES_OF_A_RANK = 5
 
@@ -21,10 +22,15 @@ def job(count: int) -> Path:
     return inputs.kept(f"job-of-{count}", write)
 
 
+def usual_peak(command: Command) -> float:
+    """One reading varies by 0.4 MiB, which is a third of what the small trace's events are allowed."""
+    return statistics.median(peak(command) for _ in range(9))
+
+
 def row(bench: Tables, name: str, command: str, path: Path, most_time: float, limit: float) -> None:
     usual, time = close_medians([[OPSTAT, path], [OPSTAT, command, path]], bench.rounds)
-    most = peak([OPSTAT, command, path])
-    bench.row(name, milliseconds(time), milliseconds(usual), f"{time / usual:.2f}x", f"at most {most_time}x", f"{most:.0f}", f"{limit:.0f}",
+    most = usual_peak([OPSTAT, command, path])
+    bench.row(name, milliseconds(time), milliseconds(usual), f"{time / usual:.2f}x", f"at most {most_time}x", f"{most:.1f}", f"{limit:.1f}",
               met=time <= most_time * usual and most <= limit)
 
 
@@ -33,7 +39,7 @@ def measure(bench: Tables) -> None:
     for megabytes in 40, 400:
         trace = inputs.sample("pytorch/leak.json.gz", megabytes)
         events = trace.read_bytes().count(b'"[memory]"')
-        row(bench, f"`memory`, {events:,} events", "memory", trace, 1.75, peak([OPSTAT, trace]) + 64 * events / MIB)
+        row(bench, f"`memory`, {events:,} events", "memory", trace, 1.75, usual_peak([OPSTAT, trace]) + 64 * events / MIB)
     for count in 102, 1024:
         folder = job(count)
         in_hand = 4 * (folder / "0.json").stat().st_size
