@@ -69,6 +69,7 @@ static void write_diff(struct work *work, struct diff *diff) {
         present_scope(&document, report, part, summary);
     }
     present_charts(&document, s, report, diff);
+    present_flame_graphs(&document, s, report, diff);
     present_verdicts(&document, s, diff);
     present_notes(&document, s, report);
     if (chosen(&s->choices, OPT_GATE))

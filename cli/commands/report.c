@@ -17,6 +17,7 @@
 #include "stats/analyses/autograd_wait.h"
 #include "stats/analyses/busy.h"
 #include "stats/analyses/origin_keys.h"
+#include "stats/report/call_tree.h"
 #include "stats/report/columns.h"
 #include "trace/schema.h"
 
@@ -124,8 +125,13 @@ static void write_report(struct work *work, struct tally *tally, struct report *
     present_notes(&document, s, report);
     collect_warnings(&work->warnings, report);
     present_why(&document, work, tally);
+    /* Freeing the groups early leaves room to draw and write a large table. */
     vec_each (groups, &tally->groups)
-        groups_free(groups); /* which leaves room to write a large table */
+        if (groups != call_tree_groups(tally, &s->query))
+            groups_free(groups);
+    present_flame_graphs(&document, s, report, NULL);
+    vec_each (groups, &tally->groups)
+        groups_free(groups);
     work_write(work, &document);
     document_free(&document);
 }

@@ -39,7 +39,11 @@ void present_charts(struct document *document, const struct settings *settings,
     present_saved_filters(document, &report->tally->origins);
     present_runs(document, report, diff);
     present_highlights(document, report, diff);
-    for (size_t i = 0; i < report->scopes.len; i++)
+}
+
+void present_flame_graphs(struct document *document, const struct settings *settings,
+                          const struct report *report, const struct diff *diff) {
+    for (size_t i = 0; settings->format->shows_charts && i < report->scopes.len; i++)
         present_flames(document, &document->sections.at[i], settings, report,
                        report->scopes.at[i].scope, diff);
 }

@@ -12,6 +12,9 @@ void charts_prepare_query(const struct format *format, struct query *query, enum
  * scopes. `diff` is NULL unless the report is one's. */
 void present_charts(struct document *document, const struct settings *settings,
                     const struct report *report, const struct diff *diff);
+/* Likewise, and of the groups they need only those of the call tree. */
+void present_flame_graphs(struct document *document, const struct settings *settings,
+                          const struct report *report, const struct diff *diff);
 
 /* Each of these does nothing unless the format is a page. */
 

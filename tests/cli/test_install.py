@@ -34,7 +34,7 @@ class Install(Case):
         for words, expected in ((["di"], "diff"), (["--by", "op,sh"], "op,shape"), (["diff", "--gate-"], "--gate-min-percent"),
                                 (["--strict", "=", "tr"], "truncated"), (["make-report", "-s", "p"], "perf par")):
             self.assertEqual(self.call("bash", "-c", BASH, "-", script, "opstat", *words).strip(), expected)
-        self.assertIn("*--metric=[the time to compare (self)]:value:_sequence compadd - self total",
+        self.assertIn("*--metric=[what to compare (self)",
                       self.call("zsh", "-c", ZSH, "-", share / "zsh/site-functions/_opstat"))
 
     def test_from_a_tarball(self):

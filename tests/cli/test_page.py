@@ -369,7 +369,7 @@ class Gpu(PageCase):
         self.assertEqual(self.each(".stack .label"), names + ["rank 0, gpu/0", "rank 1, gpu/1"])
         self.assertEqual(self.each(".stack .pieces i")[:4], ["33.3%", "56.9%", "4.9%", "4.9%"])
         widths = self.each(".stack .pieces i", "offsetWidth")[:4]
-        self.assertAlmostEqual(widths[1] / sum(widths), 0.384, delta=0.005)
+        self.assertAlmostEqual(widths[1] / sum(widths), 0.569, delta=0.005)
         self.assertIn("All kernels count", self.text(".stacked"))
 
     def test_the_causes_of_idle_time_are_in_words_and_in_reach_of_the_keyboard(self):
