@@ -81,6 +81,7 @@ enum quantity {
     AS_FLOP_RATE,
     AS_SHARE, /* percent */
     AS_TIME_CHANGE,
+    AS_COUNT_CHANGE,
     AS_PERCENT_CHANGE,
     AS_PROBABILITY,
     AS_TEXT,

@@ -115,6 +115,8 @@ void work_write(struct work *work, struct document *document) {
     document->early_output = (struct byte_sink){write_early, work};
     if (s->format->shows_charts)
         present_page(document, s);
+    if (s->format->for_people)
+        document_adapt_columns(document);
     s->format->write(&work->out, document, &s->style);
     /* A build's log should say why it failed, wherever the result went. */
     bool is_in_view = !s->output && s->format->write == write_text;

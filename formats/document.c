@@ -1,5 +1,7 @@
 #include "formats/document.h"
 
+#include "formats/numbers.h"
+
 static void *keep_bytes(struct document *document, const void *bytes, size_t size) {
     return memcpy(arena_alloc(&document->arena, size), bytes, size);
 }
@@ -19,6 +21,34 @@ const char *document_printf(struct document *document, const char *format, ...) 
     const char *kept = document_keep(document, &text);
     vec_free(&text);
     return kept;
+}
+
+void document_add_time(const struct document *document, struct buf *text, double nanoseconds) {
+    if (document->has_plain_weights)
+        add_cell(text, real_cell(nanoseconds), AS_COUNT, SCALE_NS);
+    else
+        add_duration(text, nanoseconds);
+}
+
+enum quantity document_quantity(const struct document *document, enum quantity quantity) {
+    if (!document->has_plain_weights || !quantity_is_time(quantity))
+        return quantity;
+    return quantity == AS_TIME ? AS_COUNT : AS_COUNT_CHANGE;
+}
+
+static void adapt_table(const struct document *document, const struct table *table) {
+    vec_each (column, &table->columns)
+        column->quantity = document_quantity(document, column->quantity);
+}
+
+void document_adapt_columns(struct document *document) {
+    vec_each (section, &document->sections) {
+        adapt_table(document, section->table);
+        vec_each (chart, &section->charts)
+            adapt_table(document, &chart->table);
+    }
+    vec_each (chart, &document->page.charts)
+        adapt_table(document, &chart->table);
 }
 
 const struct cell *document_cells(struct document *document, const struct cell *cells,

@@ -68,6 +68,7 @@ struct document {
     const struct table *blank; /* its headings stand even if there is no section; may be NULL */
     bool has_scopes;           /* each table is of one scope */
     bool has_named_tables;
+    bool has_plain_weights; /* its times are weights of an unknown unit, and people get them so */
     VEC(struct table *) own_tables;
     struct page_data page;
 
@@ -79,6 +80,13 @@ struct document {
 /* Keeps the text for as long as the document lives, and empties the buffer. */
 const char *document_keep(struct document *document, struct buf *text);
 PRINTF_LIKE(2) const char *document_printf(struct document *document, const char *format, ...);
+
+/* For people: "61.20 ms", or a plain weight. */
+void document_add_time(const struct document *document, struct buf *text, double nanoseconds);
+/* How people are shown a quantity. */
+enum quantity document_quantity(const struct document *document, enum quantity quantity);
+/* Applies that to the columns of all its tables and charts. */
+void document_adapt_columns(struct document *document);
 
 /* Copies that live as long as the document. */
 const struct cell *document_cells(struct document *document, const struct cell *cells,

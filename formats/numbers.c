@@ -42,6 +42,9 @@ void add_cell(struct buf *out, struct cell cell, enum quantity quantity, enum sc
     }
     switch (quantity) {
     case AS_COUNT: buf_printf(out, "%.*f", value == floor(value) ? 0 : 2, value); break;
+    case AS_COUNT_CHANGE:
+        buf_printf(out, value != 0 ? "%+.*f" : "%.*f", value == floor(value) ? 0 : 2, value);
+        break;
     case AS_TIME: add_time(out, cell, unit, false); break;
     case AS_TIME_CHANGE: add_time(out, cell, unit, true); break;
     case AS_BYTES: add_bytes(out, value); break;

@@ -193,7 +193,9 @@ static void put_column(const struct flat_table *flat, size_t index) {
     put_flag(out, "isSorted", str_is(str_of(flat->table->sorted_by), column->name));
     put_flag(out, "isRunning", column->is_running);
     put_flag(out, "isPercent", quantity == AS_SHARE || quantity == AS_PERCENT_CHANGE);
-    put_flag(out, "isChange", quantity == AS_TIME_CHANGE || quantity == AS_PERCENT_CHANGE);
+    put_flag(out, "isChange",
+             quantity == AS_TIME_CHANGE || quantity == AS_COUNT_CHANGE ||
+                 quantity == AS_PERCENT_CHANGE);
     put_flag(out, "isProbability", quantity == AS_PROBABILITY);
     put_flag(out, "isProse", column->follows_keys);
     put_cells(flat, index);

@@ -78,7 +78,7 @@ static void note_contents(struct contents *contents, const struct trace *trace) 
         return;
     const char *format = trace->saved ? saved_reader.name : trace->origins.at->format;
     *contents = (struct contents){str_copy(str_of(format)), trace->sums_up, trace->is_excerpt,
-                                  saved_report_copy(trace->saved)};
+                                  trace->precedence, saved_report_copy(trace->saved)};
     for (size_t i = 0; trace->saved && i < trace->origins.len; i++)
         contents->runs += trace->origins.at[i].runs;
     for (size_t i = 0; trace->saved && i < trace->summaries.len; i++) {
@@ -154,7 +154,7 @@ static bool read_file(void *context, struct input_file *file) {
     if (reading->err.kind == ERROR_NO_DATA && !file->found && !options.format)
         reading->err = (struct error){0};
     bool is_read = !failed(&reading->err);
-    if (is_read || reading->err.kind == ERROR_INCOMPLETE)
+    if (is_read || reading->err.kind == ERROR_INCOMPLETE || trace->precedence != BEFORE_ALL_FORMATS)
         note_contents(&job->recording->contents, trace);
     if (!is_read) /* a file cut too short to be known must still fail a gate */
         warning_merge(&job->tally.warnings.of[WARN_TRUNCATED], &trace->warnings.of[WARN_TRUNCATED]);
@@ -235,16 +235,28 @@ static bool commit_job(void *context, void *slot) {
     return true;
 }
 
+static void settle_doubt(struct gathering *g, struct job *job) {
+    struct recording *recording = job->recording;
+    const char *why = why_redundant(&g->neighbours, recording);
+    if (why) {
+        bool gives_way = recording->contents.precedence != BEFORE_ALL_FORMATS;
+        vec_each (file, &recording->files)
+            if ((*file)->state == FILE_READ || (*file)->problem == ERROR_INCOMPLETE || gives_way)
+                file_set_problem(*file, ERROR_UNRECOGNISED, "%s", why);
+        release_job(g, job);
+    }
+    recording->is_accepted = file_counts(recording_main_file(recording));
+}
+
+/* Each is settled after all that it could give way to. */
 static void settle_doubts(struct gathering *g) {
+    for (enum precedence turn = 0; turn < PRECEDENCE_COUNT; turn++)
+        vec_each (job, &g->doubtful)
+            if (!job->recording->contents.saved && job->recording->contents.precedence == turn)
+                settle_doubt(g, job);
     vec_each (job, &g->doubtful) {
-        const char *why = why_redundant(&g->neighbours, job->recording);
-        if (why) {
-            vec_each (file, &job->recording->files)
-                if ((*file)->state == FILE_READ || (*file)->problem == ERROR_INCOMPLETE)
-                    file_set_problem(*file, ERROR_UNRECOGNISED, "%s", why);
-            release_job(g, job);
-        }
-        job->recording->is_accepted = file_counts(recording_main_file(job->recording));
+        if (job->recording->contents.saved)
+            settle_doubt(g, job);
         vec_push(&g->waiting, *job);
     }
     vec_free(&g->doubtful);

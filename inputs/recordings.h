@@ -8,8 +8,9 @@
 /* What reading a recording has told about it. */
 struct contents {
     char *format;        /* of its files; NULL if none was read */
-    const char *sums_up; /* these two are as in the trace */
+    const char *sums_up; /* these three are as in the trace */
     bool is_excerpt;
+    enum precedence precedence;
     struct saved_report *saved; /* NULL unless it is a saved report */
     uint64_t runs;
     double self[SCOPE_COUNT]; /* before any selection */

@@ -84,7 +84,8 @@ bool may_be_redundant(const struct neighbours *n, const struct recording *record
     if (!recording->files.at[0]->found)
         return false;
     if (!contents->saved)
-        return contents->sums_up || contents->is_excerpt;
+        return contents->sums_up || contents->is_excerpt ||
+               contents->precedence != BEFORE_ALL_FORMATS;
     vec_each (source, &contents->saved->sources)
         if (!find_source(n, recording, source))
             return false;
@@ -157,6 +158,9 @@ const char *why_redundant(const struct neighbours *n, const struct recording *re
         return repeats_its_sources(n, recording) ? "a saved report of inputs that are read too"
                                                  : NULL;
     for (const struct recording *other = n->recordings; other < n->recordings + n->count; other++) {
+        if (other->is_accepted && other->contents.precedence < own->precedence)
+            return "a directory reads this format only if it holds no other; name it to read it "
+                   "too";
         if (!lies_beside(other, recording) || other->contents.saved)
             continue;
         if (own->is_excerpt && !other->contents.is_excerpt)

@@ -1,5 +1,6 @@
 /* Which recordings of a directory only repeat others, as far as their contents tell: a table of
- * sums, an export or a saved report beside what it was made from. */
+ * sums, an export or a saved report beside what it was made from, and a format that gives way to
+ * others. */
 #pragma once
 
 #include "inputs/recordings.h"

@@ -5,6 +5,8 @@
 #include "base/str.h"
 
 const char *near_miss_archive(struct str head);
+/* Other profilers' files that could pass for one that is read. */
+const char *near_miss_profile(struct str head);
 /* For a file that no reader wants. NULL means that it is text, and worth searching further. */
 const char *near_miss(struct str head);
 /* For text in which that search finds nothing. Never NULL. */

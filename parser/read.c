@@ -71,15 +71,6 @@ static const char *near_miss_without_zeros(struct str head) {
     return why;
 }
 
-static const struct reader *reader_by_head(struct str head) {
-    const struct reader *reader = reader_by_probe(head, CERTAIN);
-    if (!reader)
-        reader = reader_by_sign(head);
-    if (!reader)
-        reader = reader_by_probe(head, POSSIBLE);
-    return reader;
-}
-
 /* Returns NULL. A file that could not be read or decoded is not to blame for its looks. */
 static const struct reader *refuse(const struct source *src, const char *why, struct error *err) {
     if (source_check(src, err))
@@ -101,18 +92,32 @@ static struct str peek_past_zeros(struct source *src) {
     }
 }
 
+static bool is_called_folded(const char *path) {
+    return str_ends(str_of(path), ".folded") || str_ends(str_of(path), ".collapsed");
+}
+
 static const struct reader *detect(struct source *src, struct line_watcher *watcher,
                                    struct error *err) {
     struct str head = peek_past_zeros(src);
     const char *why = near_miss_archive(head); /* an archive may show the signs of its members */
     if (why)
         return refuse(src, why, err);
-    const struct reader *reader = reader_by_head(head);
+    const struct reader *reader = reader_by_probe(head, CERTAIN);
+    if (!reader)
+        reader = reader_by_sign(head);
+    if (reader)
+        return reader;
+    why = near_miss_profile(head);
+    if (why)
+        return refuse(src, why, err);
+    reader = reader_by_probe(head, POSSIBLE);
     if (reader)
         return reader;
     why = near_miss_without_zeros(head);
     if (why)
         return refuse(src, why, err);
+    if (is_called_folded(watcher->trace->path)) /* stacks of one frame do not show it */
+        return &folded_reader;
     why = near_miss_text(head); /* while the head is in view */
     reader = search_log(src, watcher);
     return reader ? reader : refuse(src, why, err);
@@ -139,7 +144,7 @@ static bool read_once(struct trace *trace, struct read_options options, bool may
     line_watcher_attach(&watcher, &src);
     const struct reader *reader = choose_reader(&src, &options, &watcher, trace->err);
     if (reader) {
-        trace_set_format(trace, reader->name);
+        reader_claim(reader, trace);
         origin_note(trace->origins.at, FACT_DETAIL, "encoding", buf_str(&src.encodings));
         reader->read(&src, &options, trace);
     }

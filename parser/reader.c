@@ -2,6 +2,11 @@
 
 #include <inttypes.h>
 
+void reader_claim(const struct reader *reader, struct trace *trace) {
+    trace_set_format(trace, reader->name);
+    trace->precedence = reader->precedence;
+}
+
 const char *reader_find_sign(const struct reader *reader, struct str text) {
     const char *first = reader->find_sign ? reader->find_sign(text) : NULL;
     for (const char *const *sign = reader->signs; sign && *sign; sign++) {

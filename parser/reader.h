@@ -17,6 +17,7 @@ struct read_options {
     const rename_list *renames;
     const struct json_t *recorded;  /* the options in force, as a report records them */
     const struct json_t *selecting; /* a list of the names of all options that select spans */
+    int64_t sample_time; /* the nanoseconds that a weight of 1 stands for; 0 if unknown */
     struct read_tuning tuning;
     bool skims; /* set by trace_read(): it will read again if a trace says that it needs more */
 };
@@ -38,7 +39,11 @@ struct reader {
 
     /* Fills the trace, or sets its error. With ERROR_NO_DATA the trace is whole, but empty. */
     void (*read)(struct source *src, const struct read_options *options, struct trace *trace);
+    enum precedence precedence;
 };
+
+/* Says in the trace that it is of this reader's format. */
+void reader_claim(const struct reader *reader, struct trace *trace);
 
 /* Where the first of its signs is, or NULL. */
 const char *reader_find_sign(const struct reader *reader, struct str text);

@@ -3,13 +3,15 @@
 #include "parser/chrome/dialects/registry.h"
 #include "parser/tables/registry.h"
 
-extern const struct reader chrome_reader, onnx_mlir_reader, atrace_reader;
-extern const struct reader rank_part_reader, nsys_reader, xplane_reader, perfetto_reader;
+extern const struct reader chrome_reader, onnx_mlir_reader, atrace_reader, ninja_reader;
+extern const struct reader rank_part_reader, nsys_reader, rocpd_reader, rpd_reader, xplane_reader,
+    perfetto_reader;
 
 /* The two protobufs start alike, and XPlane has the surer sign. */
 static const struct reader *const other_readers[] = {
-    &nsys_reader,  &xplane_reader, &perfetto_reader,  &rank_part_reader,
-    &saved_reader, &chrome_reader, &onnx_mlir_reader, &atrace_reader};
+    &nsys_reader,      &rocpd_reader,     &rpd_reader,   &xplane_reader,
+    &perfetto_reader,  &rank_part_reader, &saved_reader, &chrome_reader,
+    &onnx_mlir_reader, &atrace_reader,    &ninja_reader};
 
 const struct reader *reader_at(size_t index) {
     size_t others = ARRAY_LEN(other_readers);

@@ -3,10 +3,10 @@
 #define NO_TIMELINE "a table of sums has no timeline for %s; give a trace"
 
 /* What the query has that takes a timeline, or NULL. */
-static const char *need_of_timeline(const struct query *query) {
+static const char *need_of_timeline(const struct query *query, const struct trace *trace) {
     if (query->needs_timeline_for)
         return query->needs_timeline_for;
-    if (query->under)
+    if (query->under && !trace->has_whole_stacks)
         return "--under";
     if (query->has_from || query->has_to)
         return "--from and --to";
@@ -17,7 +17,7 @@ static const char *need_of_timeline(const struct query *query) {
  * may stand for recordings that are not there, and is passed over only by a command that reads
  * none. */
 static bool check_answerable(const struct query *query, const struct trace *trace) {
-    const char *need = need_of_timeline(query);
+    const char *need = need_of_timeline(query, trace);
     if (trace->saved && need && !query->needs_timeline_for)
         return error_set(trace->err, NO_TIMELINE, need);
     bool is_without_runs = !trace->saved && trace->origins.at->runs == 0;
@@ -38,6 +38,21 @@ static uint32_t path_of_row(const struct fold *fold, const struct site *site, en
     for (enum key other = 0; name == 0 && other < KEY_COUNT; other++)
         name = site_key(fold->trace, site, other);
     return paths_extend(&fold->tally->paths, 0, name);
+}
+
+/* By path: whether any of its ops matches --under. NULL without that option. */
+static bool *find_paths_under(const struct query *query, const struct trace *trace) {
+    if (!query->under)
+        return NULL;
+    bool *is_under = mem_alloc(paths_count(&trace->paths) + 1, sizeof *is_under);
+    struct regex_memo pattern = {query->under};
+    for (uint32_t number = 1; number <= paths_count(&trace->paths); number++) {
+        struct path path = paths_at(&trace->paths, number);
+        is_under[number] = is_under[path.parent] ||
+                           regex_memo_find(&pattern, &trace->strings, path.op, trace->err);
+    }
+    regex_memo_free(&pattern);
+    return is_under;
 }
 
 static struct context context_of_row(const struct fold *fold, const struct site *site) {
@@ -100,16 +115,20 @@ void fold_rows(fold_list *folds) {
     vec_each (origin, &tally->origins)
         if (!origin->saved.is_filtered)
             vec_extend(&origin->host_times, origin->run_lengths.len);
+    bool *is_under = find_paths_under(folds->at->query, trace);
     vec_each (summary, &trace->summaries) {
         struct placed_row row = {&trace->sites.at[summary->site], summary_measures(trace, summary)};
         row.sample = origin_sample_of(&tally->origins.at[summary->origin], summary->run);
         if (row.sample != NO_SAMPLE)
             row.sample += folds->at->first_samples[summary->origin];
         count_row(tally, summary, &row);
+        if (is_under && !is_under[site_key(trace, row.site, KEY_PATH)])
+            continue;
         vec_each (fold, folds)
             if (!fold->grouper.selection->skips_tables)
                 fold_row(fold, summary, row);
     }
+    free(is_under);
     for (enum scope scope = 0; trace->saved && scope < SCOPE_COUNT; scope++)
         tally->groups.at[MAIN_SELECTION].outside_runs[scope] +=
             (double)trace->saved->outside_runs[scope];

@@ -1,7 +1,7 @@
 shared_with_fuzzers = files('support.c', 'fuzz/targets.c')
 
 if get_option('fuzzers')
-  foreach kind : ['json', 'text', 'table', 'yaml', 'xplane', 'perfetto', 'nsys']
+  foreach kind : ['json', 'text', 'table', 'yaml', 'xplane', 'perfetto', 'nsys', 'rocpd', 'rpd', 'ninja', 'folded', 'trtexec', 'paddle']
     executable(
       'fuzz-' + kind, 'fuzz/entry.c', shared_with_fuzzers,
       c_args: '-DFUZZ_TARGET=fuzz_' + kind,

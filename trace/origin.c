@@ -83,6 +83,13 @@ const char *origin_fact(const struct origin *origin, const char *name) {
     return NULL;
 }
 
+bool origins_have_plain_weights(const origin_list *origins) {
+    vec_each (origin, origins)
+        if (str_is(str_of(origin_fact(origin, SAMPLE_TIME_FACT)), UNKNOWN_SAMPLE_TIME))
+            return true;
+    return false;
+}
+
 const char *origins_label(const struct origin *origins, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (!origins[i].saved.label || strcmp(origins[i].saved.label, origins->saved.label) != 0)

@@ -23,6 +23,12 @@ enum fact_kind {
 /* A notice that work was launched on a device, but that none was timed there. */
 #define NO_KERNELS_FACT "no kernels"
 
+/* What a weight of 1 stands for, in an input that has weights in place of times. */
+#define SAMPLE_TIME_FACT "sample time"
+#define UNKNOWN_SAMPLE_TIME "unknown"
+
+/* The format whose runs are builds. */
+#define BUILD_LOG_FORMAT "ninja"
 /* The format whose files are the parts of a build, unless all compiled the same source. */
 #define COMPILER_FORMAT "clang"
 
@@ -116,6 +122,14 @@ void origin_note_list(struct origin *origin, enum fact_kind kind, const char *na
 PRINTF_LIKE(3) void origin_notice(struct origin *origin, const char *name, const char *format, ...);
 /* The value of its first fact of that name, or NULL. */
 const char *origin_fact(const struct origin *origin, const char *name);
+
+/* Each build does other work than the last, so none is a warm-up or an outlier. */
+static inline bool origin_has_unlike_runs(const struct origin *origin) {
+    return strcmp(origin->format, BUILD_LOG_FORMAT) == 0;
+}
+
+/* Whether any has weights that may be no times. */
+bool origins_have_plain_weights(const origin_list *origins);
 
 /* The one that they were all saved with; else NULL. */
 const char *origins_label(const struct origin *origins, size_t count);

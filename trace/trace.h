@@ -45,6 +45,10 @@ enum site_family {
     SITES_OF_DIALECT,
 };
 
+/* A directory reads a file only if it reads none whose precedence comes earlier. So a format that a
+ * release adds never changes what a directory gave before. */
+enum precedence { BEFORE_ALL_FORMATS, AFTER_OLDER_FORMATS, AFTER_ALL_FORMATS, PRECEDENCE_COUNT };
+
 /* A row of a ready-made table. There may be millions, so it keeps only the measures that it has. */
 struct summary {
     uint32_t site;
@@ -87,6 +91,7 @@ struct trace {
     bool needs_more;     /* than a reader takes when it skims */
 
     bool is_table;
+    bool has_whole_stacks; /* each row's path names all that it ran under */
     VEC(struct summary) summaries;
     VEC(int64_t) stated_values;
     int64_t stated_busy[SCOPE_COUNT]; /* where a table states it; else -1 */
@@ -95,6 +100,7 @@ struct trace {
     /* How it stands to other inputs, as far as its reader knows. */
     const char *sums_up; /* the format of the timeline that the same profiler writes; may be NULL */
     bool is_excerpt;     /* of some other input */
+    enum precedence precedence;
 
     origin_list origins; /* the file itself, or those that a saved report was made from */
     struct warnings warnings;

@@ -71,7 +71,8 @@ static void present_budget(struct document *document, struct table *table, const
 
     struct buf caption = {0};
     buf_printf(&caption, "%s at most ", name);
-    add_cell_with_unit(&caption, budget->max, budget->column->heading.quantity,
+    add_cell_with_unit(&caption, budget->max,
+                       document_quantity(document, budget->column->heading.quantity),
                        table_unit(table, &s->style));
     buf_puts(&caption, outcome->entries.len == 0 ? ": no op matches" : "");
     const char *rule = document_keep(document, &caption);

@@ -59,9 +59,14 @@ static void add_scopes(struct overview *o) {
         if (!all->has_spans)
             continue;
         buf_printf(&o->value, "%s: ", scope_names[scope]);
-        add_counted(&o->value, (uint64_t)all->calls, "span");
-        buf_puts(&o->value, ", ");
-        add_duration(&o->value, all->self);
+        if (all->calls > 0) {
+            add_counted(&o->value, (uint64_t)all->calls, "span");
+            buf_puts(&o->value, ", ");
+        }
+        if (origins_have_plain_weights(&o->tally->origins))
+            buf_printf(&o->value, "a weight of %.0f", all->self);
+        else
+            add_duration(&o->value, all->self);
         end_row(o, "scopes");
         tree_append_to(o->fields, "scopes",
                        json_pack("{ss sI sf}", SAVED_SCOPE, scope_names[scope], SAVED_SPANS,

@@ -38,8 +38,8 @@ static struct totals totals_of(const struct settings *s, const struct tally *tal
 }
 
 /* "288 of 776 spans selected, 61.20 ms of 70.05 ms" */
-static void add_summary(struct buf *text, const struct settings *s, const struct tally *tally,
-                        enum scope scope, const struct totals *totals) {
+static void add_summary(struct buf *text, const struct document *document, const struct settings *s,
+                        const struct tally *tally, enum scope scope, const struct totals *totals) {
     const struct scope_tally *all = &tally->scopes[scope];
     bool is_counted = totals->calls.type != CELL_NULL;
     bool is_part = is_counted && totals->calls.integer < all->calls;
@@ -49,7 +49,8 @@ static void add_summary(struct buf *text, const struct settings *s, const struct
         add_counted(text, (uint64_t)all->calls, "span");
         buf_puts(text, is_part ? " selected, " : ", ");
     }
-    add_duration(text, cell_number(totals->self));
+    buf_puts(text, document->has_plain_weights ? "a weight of " : "");
+    document_add_time(document, text, cell_number(totals->self));
     if (s->per_run) {
         bool has_own_runs = keys_in(&s->query.by) & ORIGIN_KEYS;
         buf_printf(text, "%s per run (%s)", has_own_runs ? " in all rows, each" : "",
@@ -78,7 +79,7 @@ static void present_table(struct document *document, const struct settings *s,
                           const struct report *report, struct scope_report *part) {
     struct totals totals = totals_of(s, report->tally, part);
     struct buf summary = {0};
-    add_summary(&summary, s, report->tally, part->scope, &totals);
+    add_summary(&summary, document, s, report->tally, part->scope, &totals);
     part->table.usual_time = cell_number(totals.self);
     struct section *section = present_scope(document, report, part, buf_cstr(&summary));
     section->fields = json_pack("{so so so}", SAVED_SPANS, cell_to_json(totals.calls), SAVED_SELF,

@@ -8,6 +8,22 @@ static void add_column(struct view *view, const char *name) {
     vec_push(&view->columns, column_find(&report_columns, str_of(name)));
 }
 
+static void drop_column(struct view *view, const struct column *unwanted) {
+    size_t kept = 0;
+    vec_each (column, &view->columns)
+        if (*column != unwanted)
+            view->columns.at[kept++] = *column;
+    view->columns.len = kept;
+}
+
+/* Sampled stacks do not. */
+static bool counts_calls(const struct tally *tally) {
+    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
+        if (tally->scopes[scope].calls > 0)
+            return true;
+    return false;
+}
+
 /* A drawn tree has few columns. */
 static void prepare_drawing(struct view *view, const struct choices *choices) {
     column_list named = view->columns;
@@ -44,9 +60,10 @@ static bool run_tree(struct work *work) {
     if (report_gather(work, &gpu_column_analysis, KEY_STACK, &tally)) {
         if (s->format->nests_rows && !set_has(tally.keys_seen, KEY_STACK)) { /* a saved report */
             s->view.nesting = ROWS_FLAT;
-            memmove(s->view.columns.at, s->view.columns.at + 1,
-                    --s->view.columns.len * sizeof(struct column *));
+            drop_column(&s->view, &total_share_column);
         }
+        if (s->format->nests_rows && has_usual_columns && !counts_calls(&tally))
+            drop_column(&s->view, column_find(&report_columns, str_of("count")));
         /* The column is a sum over all runs, which people would take for one per run. */
         bool has_gpu_time = host_has_gpu_time(&tally) && !(s->per_run && s->format->for_people);
         if (has_usual_columns && has_gpu_time)

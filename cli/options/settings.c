@@ -135,7 +135,9 @@ static void resolve_per_run(struct settings *s) {
 static bool resolve_reading(struct settings *s, struct error *err) {
     s->recorded = choices_record(&s->choices);
     s->selecting = selecting_options();
+    const struct choice *sample_time = chosen(&s->choices, OPT_SAMPLE_TIME);
     s->reading = (struct read_options){
+        .sample_time = sample_time ? sample_time->value.time : 0,
         .format = chosen_text(&s->choices, OPT_INPUT_FORMAT, NULL),
         .recorded = s->recorded,
         .selecting = s->selecting,

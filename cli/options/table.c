@@ -67,6 +67,8 @@ const struct cli_option cli_options[OPT_COUNT] = {
         OPTIONS_COMMON, &warnings_value, .may_lack_value = true},
     [OPT_INPUT_FORMAT] = {0, "input-format", "NAME", "read as this format, whatever it looks like",
         OPTIONS_COMMON, &input_format_value, RECORDED},
+    [OPT_SAMPLE_TIME] = {0, "sample-time", "TIME", "what a weight of 1 means in folded stacks (10ms)",
+        OPTIONS_COMMON, &duration_value, RECORDED},
     [OPT_COMPILE_LOG] = {0, "compile-log", "FILE", "onnx-mlir's compile log, for simd, par and nnpa",
         OPTIONS_COMMON, &file_value},
     [OPT_CONFIG] = {0, "config", "FILE", "YAML with defaults, log patterns and budgets",

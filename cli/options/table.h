@@ -39,6 +39,7 @@ enum option_id {
     OPT_OUTPUT,
     OPT_STRICT,
     OPT_INPUT_FORMAT,
+    OPT_SAMPLE_TIME,
     OPT_COMPILE_LOG,
     OPT_CONFIG,
     OPT_JOBS,

@@ -85,6 +85,11 @@ PARSER(read_time) {
     return parse_time(text, &out->time, err);
 }
 
+PARSER(read_duration) {
+    return parse_time(text, &out->time, err) &&
+           (out->time > 0 || error_set(err, "'%s' is less than a nanosecond", text));
+}
+
 PARSER(read_unit) {
     return parse_unit(text, &out->unit, err);
 }
@@ -231,6 +236,7 @@ const struct value_type percent_value = {read_percent, .is_number = true};
 const struct value_type amount_value = {read_amount, .is_number = true};
 const struct value_type probability_value = {read_probability, .is_number = true};
 const struct value_type time_value = {read_time};
+const struct value_type duration_value = {read_duration};
 const struct value_type unit_value = {read_unit, suggest_words};
 const struct value_type text_value = {NULL};
 const struct value_type rate_value = {read_rate};

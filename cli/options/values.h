@@ -30,8 +30,8 @@ struct value_type {
 
 extern const struct value_type text_value, rate_value, metric_value, file_value, regex_value,
     condition_value, count_value, positive_value, percent_value, amount_value, probability_value,
-    time_value, unit_value, word_value, keys_value, columns_value, sort_value, scopes_value,
-    warnings_value, format_value, input_format_value;
+    time_value, duration_value, unit_value, word_value, keys_value, columns_value, sort_value,
+    scopes_value, warnings_value, format_value, input_format_value;
 
 /* Takes the next name off a list of columns, and returns its column, or NULL with an error. */
 const struct column *take_column(struct str *list, const struct column_set *set, struct error *err);

@@ -57,5 +57,10 @@ json_t *present_head(struct document *document, const char *schema, const struct
         json_array_append_new(inputs, origin_to_json(origin, query_keeps_runs(query)));
     json_object_set_new(head, SAVED_INPUTS, inputs);
     document->head = head;
+    document->has_plain_weights = origins_have_plain_weights(origins);
+    if (document->has_plain_weights)
+        vec_push(&document->notes,
+                 "These are plain weights. --sample-time says what a weight of 1 stands for: "
+                 "1ns for opstat's own output, or 10ms at py-spy's usual rate.");
     return inputs;
 }

@@ -26,6 +26,8 @@ static bool find_slow_run(const origin_list *origins, bool spares_first, struct 
                           double *ratio) {
     *ratio = 0;
     vec_each (origin, origins) {
+        if (origin_has_unlike_runs(origin))
+            continue;
         struct run_series series = run_series_by_clock(origin, 1, BY_WINDOW);
         vec_each (run, &series.runs) {
             bool is_slow = series.median > 0 && run_is_outlier(&series, run);
@@ -77,6 +79,18 @@ static void add_time_in_no_op(struct buf *text, const struct report *report) {
     }
     run_series_free(&runs);
     run_series_free(&gaps);
+}
+
+static void add_length_of_builds(struct buf *text, const origin_list *origins) {
+    if (!origin_has_unlike_runs(origins->at) || !origins_know(origins->at, origins->len, BY_MARKER))
+        return;
+    struct run_series builds = run_series_by_clock(origins->at, origins->len, BY_MARKER);
+    buf_puts(text, "Jobs run side by side. By the clock, ");
+    add_counted(text, builds.runs.len, "build");
+    buf_puts(text, " took ");
+    add_duration(text, builds.sum);
+    buf_puts(text, builds.runs.len > 1 ? "; --by run,op keeps them apart." : ".");
+    run_series_free(&builds);
 }
 
 static void add_wait_in_forward(struct buf *text, const struct report *report) {
@@ -147,9 +161,13 @@ static void end_note(struct document *document, struct buf *text) {
 void present_notes(struct document *document, const struct settings *settings,
                    const struct report *report) {
     struct buf text = {0};
-    if (!command_takes(settings->choices.command, OPT_METRIC)) /* else it has a row */
+    if (!command_takes(settings->choices.command,
+                       OPT_METRIC)) { /* else those have a row and a heading */
         add_time_in_no_op(&text, report);
-    end_note(document, &text);
+        end_note(document, &text);
+        add_length_of_builds(&text, &report->tally->origins);
+        end_note(document, &text);
+    }
     if (set_has(report->shown_scopes, SCOPE_DEVICE) && report->scopes.len > 0)
         note_host_outside_devices(document, &document->notes, report->tally);
     add_autograd_wait(&text, report);

@@ -15,7 +15,8 @@ struct section *present_scope(struct document *document, const struct report *re
     const struct view *view = report->view;
     const char *order =
         view->sort ? view->sort->heading.name : part->table.keys.at[view->sort_key].name;
-    bool is_time = view->sort && view->sort->heading.quantity == AS_TIME;
+    bool is_time =
+        view->sort && document_quantity(document, view->sort->heading.quantity) == AS_TIME;
     const char *caption =
         document_printf(document, "%s: %s; sorted by %s%s%s", part->table.scope, summary, order,
                         is_time ? " time" : "", view->reverse ? ", reversed" : "");
@@ -74,6 +75,7 @@ void present_gap(struct document *document, struct report *report, const struct 
 }
 
 const char *metric_title(struct document *document, const struct column *metric) {
-    return document_printf(document, "%s%s", metric->heading.name,
-                           metric->heading.quantity == AS_TIME ? " time" : "");
+    return document_printf(
+        document, "%s%s", metric->heading.name,
+        document_quantity(document, metric->heading.quantity) == AS_TIME ? " time" : "");
 }

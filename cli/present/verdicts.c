@@ -78,7 +78,8 @@ static double confidence_of_bounds(const struct diff *diff) {
 }
 
 /* The rows' estimates leave out how fast the machine was, and the sum's does not. */
-static void add_rest_of_change(struct buf *text, const struct diff *diff, enum scope scope) {
+static void add_rest_of_change(struct buf *text, const struct document *document,
+                               const struct diff *diff, enum scope scope) {
     const struct comparison *sum = &diff->of_scopes[scope];
     double rest = sum->shift;
     for (uint32_t group = 1; group <= tally_group_count(&diff->tally); group++)
@@ -90,7 +91,7 @@ static void add_rest_of_change(struct buf *text, const struct diff *diff, enum s
         fabs(rest) <= sum->typical / 1000)
         return;
     buf_printf(text, "The rows leave %c", rest > 0 ? '+' : '-');
-    add_duration(text, fabs(rest));
+    document_add_time(document, text, fabs(rest));
     buf_printf(text, " of the %s's change, which hit them all alike, as the machine's speed does.",
                scope_names[scope]);
 }
@@ -152,11 +153,13 @@ void present_verdicts(struct document *document, const struct settings *settings
                       const struct diff *diff) {
     struct buf text = {0};
     for (size_t i = 0; diff->goes_by_repeats && i < diff->report.scopes.len; i++) {
-        add_rest_of_change(&text, diff, diff->report.scopes.at[i].scope);
+        add_rest_of_change(&text, document, diff, diff->report.scopes.at[i].scope);
         if (text.len > 0)
             vec_push(&document->notes, document_keep(document, &text));
     }
-    if (is_mostly_unpaired(diff))
+    bool has_ops = !origin_has_unlike_runs(diff->tally.origins.at) &&
+                   !origin_fact(diff->tally.origins.at, SAMPLE_TIME_FACT);
+    if (has_ops && is_mostly_unpaired(diff))
         vec_push(&document->notes, "Most rows are on one side only. --by family compares what they "
                                    "do, whatever they are called.");
     if (counts_nested_again(diff))

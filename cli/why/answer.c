@@ -23,8 +23,9 @@ static double percent_of_run(const struct diagnosis *d, double time) {
     return percent_of(time, d->usual.length);
 }
 
-static void add_cost(struct buf *text, const struct diagnosis *d, double cost) {
-    add_duration(text, cost);
+static void add_cost(struct buf *text, const struct document *document, const struct diagnosis *d,
+                     double cost) {
+    document_add_time(document, text, cost);
     buf_printf(text, " (%.0f%%)", percent_of_run(d, cost));
 }
 
@@ -54,15 +55,19 @@ static double mean_of(const struct diagnosis *d, bit_set kinds) {
 
 /* The first lines */
 
-static void add_length(struct buf *text, const struct diagnosis *d) {
+static void add_length(struct buf *text, const struct document *document,
+                       const struct diagnosis *d) {
     const struct usual_run *usual = &d->usual;
     bool has_runs = usual->origin->runs > 0;
     if (usual->ledger->is_table)
-        buf_printf(text, "The %s's rows add up to ",
-                   usual->ledger->is_on_device ? "device" : "host");
+        buf_printf(text, "The %s's rows add up to %s",
+                   usual->ledger->is_on_device ? "device" : "host",
+                   document->has_plain_weights ? "a weight of " : "");
+    else if (origin_has_unlike_runs(usual->origin))
+        buf_puts(text, usual->origin->runs > 1 ? "The longest build takes " : "The build takes ");
     else
         buf_puts(text, has_runs ? "A run takes " : "The recording lasts ");
-    add_duration(text, usual->length);
+    document_add_time(document, text, usual->length);
     if (usual->count[RUN_IS_USUAL] > 1)
         buf_printf(text, ", as the mean of %" PRIu32, usual->count[RUN_IS_USUAL]);
     if (usual->count[RUN_WARMS_UP] > 0)
@@ -78,7 +83,7 @@ static void add_bound(struct buf *text, const struct diagnosis *d) {
         percent_of_run(d, mean_of(d, BIT(COST_HOT_OP) | BIT(COST_SCALAR) | BIT(COST_FALLBACK)));
     const char *device =
         str_starts(tally_text(d->tally, usual->ledger->device), "tpu") ? "TPU" : "GPU";
-    if (usual->ledger->is_table)
+    if (usual->ledger->is_table || origin_has_unlike_runs(usual->origin))
         return;
     if (talk > idle && talk > work)
         buf_printf(text, " Communication alone takes %.0f%% of it.", talk);
@@ -112,14 +117,17 @@ static void add_work(struct buf *text, const struct diagnosis *d) {
 
 static void present_opening(struct document *document, const struct diagnosis *d) {
     struct buf text = {0};
-    add_length(&text, d);
+    add_length(&text, document, d);
     add_bound(&text, d);
     vec_push(&document->headings, document_keep(document, &text));
-    add_work(&text, d);
+    if (origin_has_unlike_runs(d->usual.origin))
+        buf_puts(&text, "Each instant goes to the job that ends last of those that are running.");
+    else
+        add_work(&text, d);
     if (text.len > 0)
         vec_push(&document->headings, document_keep(document, &text));
     bool is_known = d->usual.unexplained < d->usual.length / 2;
-    if (!has_fault(d) && !d->usual.ledger->is_table)
+    if (!has_fault(d) && !d->usual.ledger->is_table && !origin_has_unlike_runs(d->usual.origin))
         vec_push(&document->headings, is_known
                                           ? "Nothing stands out. The time goes to these ops."
                                           : "Most of it cannot be explained from this recording.");
@@ -134,7 +142,7 @@ static void add_item(struct document *document, struct diagnosis *d,
     if (isnan(finding->cost))
         buf_puts(&text, "memory");
     else
-        add_cost(&text, d, finding->cost);
+        add_cost(&text, document, d, finding->cost);
     vec_push(&document->items, (struct item){document_keep(document, &text),
                                              keep_text(document, finding_sentence(d, finding)),
                                              finding_advice(d, finding),
@@ -168,14 +176,14 @@ static void note_rest(struct document *document, const struct diagnosis *d) {
     const struct usual_run *usual = &d->usual;
     struct buf text = {0};
     if (percent_of_run(d, usual->unexplained) >= 1 && !usual->ledger->is_table) {
-        add_cost(&text, d, usual->unexplained);
+        add_cost(&text, document, d, usual->unexplained);
         buf_puts(&text, usual->ledger->is_on_device
                             ? " is unexplained: the device was idle, although its next work was "
                               "queued or has no launch here. "
                             : " is unexplained, and lies in short gaps between the spans. ");
     }
     if (percent_of_run(d, minor_time(d)) >= 1) {
-        add_cost(&text, d, minor_time(d));
+        add_cost(&text, document, d, minor_time(d));
         buf_puts(&text, " goes to things too small to list. ");
     }
     if (percent_of_run(d, usual->between) >= WORTH_A_WORD_PERCENT) {
@@ -197,6 +205,8 @@ static void note_doubts(struct document *document, const struct diagnosis *d) {
                  document_printf(document, "This is %s, which of %zu recordings has the median %s.",
                                  usual->origin->path, d->recordings,
                                  d->has_job ? "communication" : "length"));
+    if (origin_fact(usual->origin, SAMPLE_TIME_FACT))
+        return;
     if (usual->ledger->is_table) {
         vec_push(notes, "A table of sums cannot show waits or gaps. For those, give a timeline, "
                         "such as the profiler's Chrome trace or the SQLite export of nsys.");

@@ -229,9 +229,20 @@ const struct rule rules[] = {
 
     {"hot_op", for_each_subject, COST_HOT_OP, 5,
      {"@ takes this much.",
-      {{NULL, "See which of its calls are slow, and make those smaller, rarer or of a cheaper type."}}},
+      {{BUILD_LOG_FORMAT, "Split this job, let it start sooner by fewer dependencies, or see inside it with -ftime-trace."},
+       {COMPILER_FORMAT, "See which headers and templates this is, and include or instantiate them less often."},
+       {"folded", "See who calls it, and call it less often or make it cheaper."},
+       {NULL, "See which of its calls are slow, and try larger batches, bfloat16 or int8 weights.", "matmul"},
+       {"pytorch", "See which of its calls are slow, and try channels_last, bfloat16 or smaller inputs.", "convolution"},
+       {"pytorch", "Fuse it with its neighbours, by torch.compile or a fused optimizer.", "elementwise"},
+       {NULL, "See which of its calls are slow, and make those smaller, rarer or of a cheaper type."}}},
      {"@ takes this much of the device.",
-      {{NULL, "See which of its calls are slow, and try a lower precision or a fused kernel."}}}},
+      {{NULL, "See which of its calls are slow, and try a lower precision, with sizes that are multiples of 64.", "matmul"},
+       {NULL, "See which of its calls are slow, and try a lower precision with the channels last.", "convolution"},
+       {NULL, "Check that a flash kernel runs it in 16 bits, and pad the sequences less.", "attention"},
+       {NULL, "It only moves through memory, so fuse it with its neighbours or use a smaller type.", "elementwise"},
+       {NULL, "It only moves through memory, so use a fused kernel for it or a smaller type.", "normalization"},
+       {NULL, "See which of its calls are slow, and try a lower precision or a fused kernel."}}}},
 
     {"slow_run", slow_runs, .least_percent = 5, .is_outside_sum = true, .on_host =
      {"#, mostly in @.",

@@ -6,12 +6,13 @@
 struct advice {
     const char *format; /* of the inputs that it is for; NULL for any */
     const char *text;
+    const char *family; /* of the ops that it is for; NULL for any */
 };
 
 /* What a finding says where the run is the host's, or where it is a device's. */
 struct wording {
-    const char *sentence;    /* `@` stands for its subject, and `#` for its amount */
-    struct advice advice[4]; /* the first that fits; the last is for any format */
+    const char *sentence;     /* `@` stands for its subject, and `#` for its amount */
+    struct advice advice[12]; /* the first that fits; the last is for anything */
 };
 
 struct rule {

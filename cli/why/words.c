@@ -50,9 +50,14 @@ const char *finding_sentence(struct diagnosis *d, const struct finding *finding)
     return keep(d, &text);
 }
 
+static bool is_any_or(const char *wanted, struct str actual) {
+    return !wanted || str_is(actual, wanted);
+}
+
 const char *finding_advice(const struct diagnosis *d, const struct finding *finding) {
     const struct advice *advice = wording_of(d, finding)->advice;
-    while (advice->format && strcmp(advice->format, d->usual.origin->format) != 0)
+    while (!is_any_or(advice->format, str_of(d->usual.origin->format)) ||
+           !is_any_or(advice->family, tally_text(d->tally, finding->key.family)))
         advice++;
     return advice->text;
 }
@@ -89,6 +94,10 @@ static void add_filter(struct buf *line, const char *option, const char *key, st
 
 static const char *telling_keys(const struct diagnosis *d, const struct finding *finding) {
     bool has_nodes = strstr(d->usual.origin->format, "onnx") != NULL;
+    if (origin_has_unlike_runs(d->usual.origin))
+        return "op,run";
+    if (origin_fact(d->usual.origin, SAMPLE_TIME_FACT))
+        return "op,parent";
     if (d->usual.ledger->is_table)
         return "op";
     if (finding->key.kind == COST_SCALAR)
@@ -143,7 +152,8 @@ static void add_inputs(struct buf *line, const struct diagnosis *d, const struct
     vec_each (choice, &choices->given) {
         enum option_id option = choice->option;
         bool is_for_reading = option == OPT_CONFIG || option == OPT_RUN_MARKER ||
-                              option == OPT_COMPILE_LOG || option == OPT_INPUT_FORMAT;
+                              option == OPT_SAMPLE_TIME || option == OPT_COMPILE_LOG ||
+                              option == OPT_INPUT_FORMAT;
         if (is_for_reading && !choice->is_default) {
             buf_printf(line, " --%s ", cli_options[option].name);
             add_shell_word(line, choice->text);

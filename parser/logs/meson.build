@@ -2,6 +2,7 @@ sources += files(
   'atrace.c',
   'clock.c',
   'ftrace.c',
+  'ninja.c',
   'numbers.c',
   'patterns.c',
   'timelines.c',

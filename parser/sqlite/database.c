@@ -149,6 +149,11 @@ static bool connect_safely(struct database *db) {
     return check(db, sqlite3_exec(db->handle, setup, NULL, NULL, NULL));
 }
 
+static void take_table_name(void *context, const struct db_row *row) {
+    if (str_is(db_text(row, 0), "table"))
+        intern(context, db_text(row, 1));
+}
+
 bool database_open(struct database *db, struct source *src, struct error *err) {
     *db = (struct database){.err = err, .size = src->plain_size, .file = *src};
     struct str head = source_peek(src, HEADER_SIZE);
@@ -161,10 +166,22 @@ bool database_open(struct database *db, struct source *src, struct error *err) {
     if (src->plain_size == 0 && !copy_input(db, src))
         return false;
     measure(db, header);
-    return connect_safely(db);
+    if (connect_safely(db))
+        database_scan(db,
+                      &(struct db_scan){"sqlite_master", (const char *[]){"type", "name"}, 2,
+                                        take_table_name},
+                      &db->tables);
+    return !failed(err);
 }
 
 void database_close(struct database *db) {
+    vec_each (statement, &db->statements)
+        sqlite3_finalize(*statement);
+    vec_free(&db->statements);
+    intern_free(&db->lookups);
+    tuples_free(&db->lookup_pairs);
+    intern_free(&db->tables);
+    sqlite3_value_free(db->found);
     sqlite3_close(db->handle);
     if (db->vfs.zName)
         sqlite3_vfs_unregister(&db->vfs);
@@ -202,6 +219,13 @@ bool database_has(const struct database *db, const char *table, const char *colu
     /* It denies that a view is a table. */
     return sqlite3_table_column_metadata(db->handle, "main", table, column, NULL, NULL, NULL, NULL,
                                          NULL) == SQLITE_OK;
+}
+
+bool database_has_table_starting(const struct database *db, const char *start) {
+    vec_each (name, &db->tables.strings)
+        if (str_starts(*name, start))
+            return true;
+    return false;
 }
 
 struct scanning {
@@ -263,7 +287,41 @@ void database_list_columns(const struct database *db, const char *table, struct 
     sqlite3_free(text);
 }
 
+static sqlite3_stmt *prepare_lookup(struct database *db, const char *table, const char *column) {
+    if (!database_has(db, table, column) || !database_has(db, table, "id"))
+        return NULL;
+    char *query =
+        mem_check(sqlite3_mprintf("SELECT \"%w\" FROM \"%w\" WHERE id = ?", column, table));
+    sqlite3_stmt *statement = NULL;
+    check(db, sqlite3_prepare_v2(db->handle, query, -1, &statement, NULL));
+    sqlite3_free(query);
+    return statement;
+}
+
+static sqlite3_stmt *lookup_statement(struct database *db, const char *table, const char *column) {
+    uint32_t names[] = {intern(&db->lookups, str_of(table)), intern(&db->lookups, str_of(column))};
+    size_t index = tuples_number(&db->lookup_pairs, names, ARRAY_LEN(names)) - 1;
+    if (index == db->statements.len)
+        vec_push(&db->statements, prepare_lookup(db, table, column));
+    return db->statements.at[index];
+}
+
+struct db_row database_look_up(struct database *db, const char *table, const char *column,
+                               int64_t id) {
+    sqlite3_value_free(db->found);
+    db->found = NULL;
+    sqlite3_stmt *statement = lookup_statement(db, table, column);
+    if (statement) {
+        sqlite3_bind_int64(statement, 1, id);
+        if (sqlite3_step(statement) == SQLITE_ROW)
+            db->found = mem_check(sqlite3_value_dup(sqlite3_column_value(statement, 0)));
+        check(db, sqlite3_reset(statement));
+    }
+    return (struct db_row){&db->found, id};
+}
+
 struct str db_text(const struct db_row *row, int column) {
-    const char *text = (const char *)sqlite3_value_text(row->values[column]);
-    return (struct str){text, (size_t)sqlite3_value_bytes(row->values[column])};
+    sqlite3_value *value = row->values[column];
+    const char *text = value ? (const char *)sqlite3_value_text(value) : NULL;
+    return (struct str){text, text ? (size_t)sqlite3_value_bytes(value) : 0};
 }

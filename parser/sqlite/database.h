@@ -5,6 +5,7 @@
 #include <sqlite3.h>
 
 #include "base/intern.h"
+#include "base/tuples.h"
 #include "parser/io/source.h"
 #include "trace/trace.h"
 
@@ -16,6 +17,13 @@ struct database {
     uint64_t size;        /* in bytes */
     uint64_t stated_size; /* by its header; 0 if that does not say */
     bool is_cut;
+    struct interner tables; /* their names */
+
+    /* What database_look_up() has been asked for: the names, and each table with its column. */
+    struct interner lookups;
+    struct tuples lookup_pairs;
+    VEC(sqlite3_stmt *) statements; /* by pair; NULL if it has no answers */
+    sqlite3_value *found;           /* by the latest */
 
     struct source file; /* for source_read_at() alone: the input, or a copy of it */
     bool is_copy;
@@ -33,6 +41,8 @@ void database_close(struct database *db);
 
 /* With a NULL `column`, whether there is such a table. */
 bool database_has(const struct database *db, const char *table, const char *column);
+
+bool database_has_table_starting(const struct database *db, const char *start);
 
 /* Its values are those of the columns asked for, in that order. */
 struct db_row {
@@ -52,12 +62,18 @@ void database_scan(struct database *db, const struct db_scan *scan, void *contex
 /* Adds the name of each column of the table to `names`. */
 void database_list_columns(const struct database *db, const char *table, struct interner *names);
 
+/* The value in `column` of the row that has this `id`, as a row of its own that is valid until the
+ * next such call. It is null if there is none. */
+struct db_row database_look_up(struct database *db, const char *table, const char *column,
+                               int64_t id);
+
 /* What db_integer() gives for any other kind of value. */
 #define NO_INTEGER INT64_MIN
 
 static inline int64_t db_integer(const struct db_row *row, int column) {
     sqlite3_value *value = row->values[column];
-    return sqlite3_value_type(value) == SQLITE_INTEGER ? sqlite3_value_int64(value) : NO_INTEGER;
+    bool is_integer = value && sqlite3_value_type(value) == SQLITE_INTEGER;
+    return is_integer ? sqlite3_value_int64(value) : NO_INTEGER;
 }
 
 /* Any value as text, valid until the next row; STR_NULL for null. */

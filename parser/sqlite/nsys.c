@@ -1,20 +1,19 @@
 /* The SQLite export of Nsight Systems: a table for each kind of event, and a span for each row. */
 #include <inttypes.h>
 
-#include "parser/reader.h"
 #include "parser/sqlite/nsys_tables.h"
 #include "parser/sqlite/nvtx.h"
+#include "parser/sqlite/schemas.h"
 #include "trace/kind.h"
 
 struct export {
     struct trace *trace;
-    struct database db;
+    struct database *db;
     struct nsys_session session;
     const struct event_table *table; /* in hand */
     const char *columns[FIELD_COUNT];
     size_t column_count;
     uint64_t rows; /* read so far, of all tables */
-    struct buf scratch;
 };
 
 /* All that tells one site from another. */
@@ -56,10 +55,7 @@ static void label(struct export *e, struct site *site, const struct identity *id
     if (e->table->moves_memory)
         site_set_kind(trace, site, KIND_MEMORY);
     label_thread(e, site, id);
-    e->scratch.len = 0;
-    nvtx_add_signature(&e->scratch, trace_text(trace, id->sizes));
-    if (e->scratch.len > 0)
-        site_set(trace, site, KEY_SIGNATURE, buf_str(&e->scratch));
+    nvtx_set_signature(trace, site, trace_text(trace, id->sizes));
 }
 
 static struct str arg_text(const struct export *e, const struct db_row *row, int column) {
@@ -150,60 +146,32 @@ static void read_table(struct export *e, const struct event_table *table) {
     e->column_count = FIRST_ARG;
     for (size_t i = 0; i < MAX_ARG_KEYS && arg_keys[i]; i++)
         e->columns[e->column_count++] = arg_keys[i] + strlen(ARG_PREFIX);
-    database_scan(&e->db, &(struct db_scan){table->name, e->columns, e->column_count, take_event},
+    database_scan(e->db, &(struct db_scan){table->name, e->columns, e->column_count, take_event},
                   e);
 }
 
 static void note_arg_names(struct export *e) {
     struct interner names = {0};
     for (size_t i = 0; i < EVENT_TABLES; i++)
-        if (database_has(&e->db, event_tables[i].name, NULL))
-            database_list_columns(&e->db, event_tables[i].name, &names);
+        if (database_has(e->db, event_tables[i].name, NULL))
+            database_list_columns(e->db, event_tables[i].name, &names);
     origin_note_list(e->trace->origins.at, FACT_DETAIL, "args", &names);
     intern_free(&names);
 }
 
-static bool is_export(const struct database *db) {
+bool nsys_fits(const struct database *db) {
     for (size_t i = 0; i < EVENT_TABLES; i++)
         if (database_has(db, event_tables[i].name, NULL))
             return true;
     return database_has(db, "TARGET_INFO_SESSION_START_TIME", NULL);
 }
 
-static void read_export(struct export *e) {
-    struct trace *trace = e->trace;
-    if (e->db.is_cut)
-        warn(&trace->warnings, WARN_TRUNCATED,
-             "%s: byte %" PRIu64 ": the file ends before its tables do", trace->path, e->db.size);
-    if (!is_export(&e->db)) {
-        error_set_kind(trace->err, ERROR_UNRECOGNISED, "this SQLite database %s",
-                       e->db.is_cut ? "is cut short, before any table that opstat knows"
-                                    : "is not from `nsys export --type sqlite`");
-        return;
-    }
-    nsys_session_read(&e->session, &e->db, trace);
+void nsys_read(struct database *db, struct trace *trace) {
+    struct export e = {trace, db};
+    nsys_session_read(&e.session, db, trace);
     for (size_t i = 0; i < EVENT_TABLES; i++)
-        read_table(e, &event_tables[i]);
+        read_table(&e, &event_tables[i]);
     if (trace->request->arg_names)
-        note_arg_names(e);
-}
-
-static void nsys_read(struct source *src, MAYBE_UNUSED const struct read_options *options,
-                      struct trace *trace) {
-    struct export e = {.trace = trace};
-    trace->place_unit = PLACE_ROW;
-    if (database_open(&e.db, src, trace->err)) {
-        database_warn_of_unread(&e.db, trace);
-        read_export(&e);
-    }
-    database_close(&e.db);
+        note_arg_names(&e);
     nsys_session_free(&e.session);
-    vec_free(&e.scratch);
 }
-
-static enum likeness nsys_probe(struct str head) {
-    return str_starts(head, DATABASE_MAGIC) ? CERTAIN : UNLIKE;
-}
-
-const struct reader nsys_reader = {"nsys", "Nsight Systems' SQLite export", .probe = nsys_probe,
-                                   .read = nsys_read};

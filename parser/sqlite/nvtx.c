@@ -30,12 +30,16 @@ struct nvtx_text nvtx_split(struct str text) {
     return parts;
 }
 
-void nvtx_add_signature(struct buf *out, struct str sizes) {
+void nvtx_set_signature(struct trace *trace, struct site *site, struct str sizes) {
     json_t *arguments = tree_parse(sizes, NULL);
+    struct buf signature = {0};
     for (size_t i = 0; i < json_array_size(arguments); i++) {
         const json_t *dims = json_array_get(arguments, i);
         if (json_array_size(dims) > 0) /* else it may be no tensor at all */
-            signature_add_json(out, STR_NULL, dims);
+            signature_add_json(&signature, STR_NULL, dims);
     }
+    if (signature.len > 0)
+        site_set(trace, site, KEY_SIGNATURE, buf_str(&signature));
+    vec_free(&signature);
     json_decref(arguments);
 }

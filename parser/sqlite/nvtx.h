@@ -1,8 +1,8 @@
-/* The text of an NVTX range, to which PyTorch's emit_nvtx() adds the details of each call:
+/* The text of an NVTX or ROCTx range, to which PyTorch's emit_nvtx() adds the details of each call:
  * "aten::mm, seq = 7, op_id = 31, sizes = [[4, 16], [16, 8]], input_op_ids = [(29,0), (0,-1)]". */
 #pragma once
 
-#include "base/buf.h"
+#include "trace/trace.h"
 
 struct nvtx_text {
     struct str op;
@@ -10,4 +10,4 @@ struct nvtx_text {
 };
 
 struct nvtx_text nvtx_split(struct str text);
-void nvtx_add_signature(struct buf *out, struct str sizes);
+void nvtx_set_signature(struct trace *trace, struct site *site, struct str sizes);

@@ -2,6 +2,7 @@ sources += files(
   'aligned.c',
   'cgt.c',
   'csv.c',
+  'folded.c',
   'header.c',
   'layout.c',
   'mxnet_dumps.c',
@@ -9,6 +10,7 @@ sources += files(
   'numerals.c',
   'onednn.c',
   'paddle_report.c',
+  'paddle_summary.c',
   'pytorch_profile.c',
   'pytorch_table.c',
   'registry.c',
@@ -19,4 +21,5 @@ sources += files(
   'table.c',
   'titles.c',
   'trtexec.c',
+  'trtexec_log.c',
 )

@@ -78,6 +78,12 @@ static void enter(const struct host_cursor *c, struct thread_place *thread, size
     const struct span *span = &thread->track->spans.at[index];
     const struct site_duty *duty = &c->duties[span->site];
     leave_until(thread, span->start);
+    if (thread->track->flat && thread->open.len > 0) {
+        /* Of jobs that run side by side, the one that ends last holds the rest up. */
+        if (span_end(span) <= span_end(vec_last(&thread->open).innermost))
+            return;
+        thread->open.len = 0;
+    }
     struct whereabouts in =
         thread->open.len > 0 ? vec_last(&thread->open) : (struct whereabouts){0};
     bool is_scalar = duty->changes_type && in.op && c->duties[in.op->site].converts_scalars;

@@ -4,6 +4,20 @@
 
 enum { FEWEST_RUNS_TO_DROP_ONE = 3 };
 
+static void keep_only_longest(struct usual_run *u, time_list *lengths) {
+    int64_t longest = 0;
+    vec_each (length, lengths)
+        longest = MAX(longest, *length);
+    lengths->len = 0;
+    for (uint32_t run = 0; run < u->ledger->windows.len; run++) {
+        if (u->roles[run] == RUN_IS_USUAL && window_length(u->ledger, run) == longest &&
+            lengths->len == 0)
+            vec_push(lengths, longest);
+        else
+            u->roles[run] = RUN_LEFT_OUT;
+    }
+}
+
 static void assign_roles(struct usual_run *u) {
     const struct ledger *ledger = u->ledger;
     bool has_markers = u->origin->runs > 0 && !ledger->is_table;
@@ -14,6 +28,8 @@ static void assign_roles(struct usual_run *u) {
             u->roles[run] = RUN_IS_USUAL;
             vec_push(&lengths, window_length(ledger, run));
         }
+    if (origin_has_unlike_runs(u->origin))
+        keep_only_longest(u, &lengths);
     struct run_series series = {.median = values_median(lengths.at, lengths.len)};
     for (uint32_t run = 0; run < ledger->windows.len; run++) {
         if (u->roles[run] == RUN_IS_USUAL &&

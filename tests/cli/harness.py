@@ -65,11 +65,12 @@ class Case(unittest.TestCase):
         return path
 
     def opstat(self, *args, status=0, stdin=b"", prefix=(), **options):
-        """A `status` of None allows a gate to pass or to fail."""
+        """A `status` of None allows a gate to pass or to fail, and a tuple any of its own."""
+        allowed = (0, 1) if status is None else status if isinstance(status, tuple) else (status,)
         done = subprocess.run([*prefix, OPSTAT, *map(str, args)], input=stdin, capture_output=True,
                               **{"cwd": DATA, **options})
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
-        self.assertIn(done.returncode, (0, 1) if status is None else (status,), done.stderr)
+        self.assertIn(done.returncode, allowed, done.stderr)
         return done
 
     def report(self, *args, **options):

@@ -124,3 +124,29 @@ void fuzz_perfetto(struct str input) {
 void fuzz_nsys(struct str input) {
     try_reader(input, "--input-format=nsys");
 }
+
+void fuzz_rocpd(struct str input) {
+    try_reader(input, "--input-format=rocpd");
+}
+
+void fuzz_rpd(struct str input) {
+    try_reader(input, "--input-format=rpd");
+}
+
+void fuzz_ninja(struct str input) {
+    try_reader(input, "--input-format=ninja");
+}
+
+/* It is the last to be asked, so its input passes every other probe and refusal too. */
+void fuzz_folded(struct str input) {
+    try_reader(input, "--input-format=folded");
+    try_reader(input, "--sample-time=10ms");
+}
+
+void fuzz_trtexec(struct str input) {
+    try_reader(input, "--input-format=trtexec-log");
+}
+
+void fuzz_paddle(struct str input) {
+    try_reader(input, "--input-format=paddle-summary");
+}

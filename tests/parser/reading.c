@@ -59,7 +59,10 @@ START_TEST(what_the_fuzzers_found_stays_mended) {
     } targets[] = {{"fuzz/json-", fuzz_json},     {"fuzz/text-", fuzz_text},
                    {"fuzz/table-", fuzz_table},   {"fuzz/yaml-", fuzz_yaml},
                    {"fuzz/xplane-", fuzz_xplane}, {"fuzz/perfetto-", fuzz_perfetto},
-                   {"fuzz/nsys-", fuzz_nsys}};
+                   {"fuzz/nsys-", fuzz_nsys},     {"fuzz/rocpd-", fuzz_rocpd},
+                   {"fuzz/rpd-", fuzz_rpd},       {"fuzz/ninja-", fuzz_ninja},
+                   {"fuzz/folded-", fuzz_folded}, {"fuzz/trtexec-", fuzz_trtexec},
+                   {"fuzz/paddle-", fuzz_paddle}};
     glob_t found;
     ck_assert_int_eq(glob("fuzz/*-*", 0, NULL, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {

@@ -4,7 +4,7 @@ import contextlib
 import sqlite3
 import sys
 from pathlib import Path
-from typing import Callable, Iterable, Iterator
+from typing import Callable, Iterable, Iterator, Sequence
 
 import inputs
 from measure import MIB, OPSTAT, Tables, close_medians, medians, peak_and_spans
@@ -13,7 +13,6 @@ from wire import field, message
 NAMES = [f"aten::operator_{i}" for i in range(200)]
 THREADS = 4
 BATCH = 1000  # calls in a row on one thread
-TABLES = {"NVTX_EVENTS": "text", "CUPTI_ACTIVITY_KIND_RUNTIME": "nameId", "CUPTI_ACTIVITY_KIND_KERNEL": "demangledName"}
 
 
 def calls(count: int) -> Iterator[tuple[int, int, int]]:
@@ -68,38 +67,68 @@ def generated(name: str, count: int, pieces: Callable[[int], Iterable[bytes]]) -
     return inputs.kept(f"{count}-spans.{name}", write)
 
 
-def nsys_export(count: int) -> Path:
-    """A range, its launch and the kernel, over and over."""
+def database(name: str, count: int, script: str, inserts: Sequence[str]) -> Path:
+    """A range, its launch and the kernel, over and over. Each insert is made for every step `i`, which starts at `t`."""
     def write(path: Path) -> None:
-        process, steps = 1 << 48 | 11 << 24, range(count // 3)
         with contextlib.closing(sqlite3.connect(path)) as db:
-            db.executescript((inputs.ROOT / "testdata/nsys/two_ranks.sql").read_text() + "PRAGMA page_size = 4096; VACUUM;")
-            db.executemany("INSERT INTO StringIds VALUES (?, ?)",
-                           ((100 + i, f"void at::native::elementwise_kernel<{i}, float>(int, float *)") for i in range(len(NAMES))))
-            db.executemany("INSERT INTO NVTX_EVENTS VALUES (?, ? + 8000, 59, ?, ?, NULL)",
-                           ((10**4 * i, 10**4 * i, NAMES[i % len(NAMES)], process + 1) for i in steps))
-            db.executemany("INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME VALUES (? + 1000, ? + 4000, 0, ?, ?, 1)",
-                           ((10**4 * i, 10**4 * i, process + 1, 10 + i) for i in steps))
-            db.executemany("INSERT INTO CUPTI_ACTIVITY_KIND_KERNEL VALUES (? + 5000, ? + 9000, 0, 7, ?, ?, ?, 4, 1)",
-                           ((10**4 * i, 10**4 * i, 10 + i, process, 100 + i % len(NAMES)) for i in steps))
+            db.executescript((inputs.ROOT / "testdata" / script).read_text() + "PRAGMA page_size = 4096; VACUUM;")
+            for insert in inserts:
+                db.execute(f"WITH RECURSIVE steps(i, t) AS (SELECT 0, 10000 UNION ALL SELECT i + 1, t + 10000 FROM steps LIMIT {count // 3}) "
+                           f"INSERT INTO {insert}")
             db.commit()
-    return inputs.kept(f"{count}-spans.sqlite", write)
+    return inputs.kept(f"{count}-spans.{name}", write)
+
+
+def databases(count: int) -> dict[str, tuple[Path, str]]:
+    """Each with the SQL that adds up its spans by name."""
+    process, few = 1 << 48 | 11 << 24, f"FROM steps LIMIT {len(NAMES)}"
+    op, kernel, name = f"'aten::operator_' || (i % {len(NAMES)})", "'void at::native::elementwise_kernel<' || i || '>()'", f"100 + i % {len(NAMES)}"
+    nsys = database("sqlite", count, "nsys/two_ranks.sql", [
+        f"StringIds SELECT 100 + i, {kernel} {few}",
+        f"NVTX_EVENTS SELECT t, t + 8000, 59, {op}, {process + 1}, NULL FROM steps",
+        f"CUPTI_ACTIVITY_KIND_RUNTIME SELECT t + 1000, t + 4000, 0, {process + 1}, 10 + i, 1 FROM steps",
+        f"CUPTI_ACTIVITY_KIND_KERNEL SELECT t + 5000, t + 9000, 0, 7, 10 + i, {process}, {name}, 4, 1 FROM steps"])
+    rocpd = database("db", count, "amd/rocpd.sql", [
+        f"rocpd_info_kernel_symbol_a SELECT 100 + i, '', {kernel} {few}",
+        f"rocpd_event_a SELECT 100 + 3 * i + k, k + 1, 100 + 2 * i + (k != 1), iif(k = 1, json_object('message', {op}), '{{}}') "
+        "FROM steps, (SELECT 0 k UNION SELECT 1 UNION SELECT 2)",
+        "rocpd_region_a SELECT NULL, 1, 1, t + 1000 * k, t + 8000 - 4000 * k, 5 + 2 * k, 101 + 3 * i - k "
+        "FROM steps, (SELECT 0 k UNION SELECT 1) ORDER BY i, k DESC",
+        f"rocpd_kernel_dispatch_a SELECT NULL, 1, 8, {name}, 0, t + 5000, t + 9000, 1, 102 + 3 * i FROM steps"])
+    rpd = database("rpd", count, "amd/rpd.sql", [
+        f"rocpd_string SELECT 100 + i, {kernel} {few}",
+        f"rocpd_ustring SELECT 100 + i, {op} FROM steps",
+        "rocpd_api SELECT 100 + 2 * i + k, 11, 21, t + 1000 * k, t + 8000 - 4000 * k, 2 + k, iif(k, 1, 100 + i) "
+        "FROM steps, (SELECT 0 k UNION SELECT 1) ORDER BY 1",
+        f"rocpd_op SELECT 100 + i, 2, 0, t + 5000, t + 9000, {name}, 7 FROM steps",
+        "rocpd_api_ops SELECT NULL, 101 + 2 * i, 100 + i FROM steps"])
+
+    def sums(*tables: tuple[str, str]) -> str:
+        return "".join(f"SELECT {key}, count(*), sum(end - start) FROM {table} GROUP BY 1;" for table, key in tables)
+    return {
+        "Nsight Systems": (nsys, sums(("NVTX_EVENTS", "text"), ("CUPTI_ACTIVITY_KIND_RUNTIME", "nameId"),
+                                      ("CUPTI_ACTIVITY_KIND_KERNEL", "demangledName"))),
+        "rocpd": (rocpd, sums(("rocpd_region_a JOIN rocpd_event_a e ON e.id = event_id", "iif(name_id = 5, extdata, name_id)"),
+                              ("rocpd_kernel_dispatch_a", "kernel_id"))),
+        "rpd": (rpd, sums(("rocpd_api JOIN rocpd_ustring u ON u.id = args_id", "iif(apiName_id = 2, string, apiName_id)"),
+                          ("rocpd_op", "description_id")))}
 
 
 def measure(bench: Tables, count: int = 5_000_000) -> None:
     json, xplane, perfetto = (generated(name, count, pieces) for name, pieces in
                               [("json", as_json), ("xplane.pb", as_xplane), ("pftrace", as_perfetto)])
-    export = nsys_export(count)
-    sums = "".join(f"SELECT {name}, count(*), sum(end - start) FROM {table} GROUP BY 1;" for table, name in TABLES.items())
+    tables = databases(count)
     of_json, of_xplane, of_perfetto = close_medians([[OPSTAT, "-j1", path] for path in (json, xplane, perfetto)], bench.rounds)
-    of_export, of_shell = medians([[OPSTAT, "-j1", export], ["sqlite3", export, sums]], bench.rounds)
     bench.head(f"{count:,} spans, `-j 1`", "opstat, ms", "Against", "ms", "Ratio", "Target")
     bench.compare("XPlane", of_xplane, "the same spans as JSON", of_json, within=1)
     bench.compare("Perfetto", of_perfetto, "the same spans as JSON", of_json, within=1.15)
-    bench.compare("Nsight Systems", of_export, "`sqlite3`", of_shell, within=1.5)
+    for name, (path, sums) in tables.items():
+        ours, of_shell = medians([[OPSTAT, "-j1", path], ["sqlite3", path, sums]], bench.rounds)
+        bench.compare(name, ours, "`sqlite3`", of_shell, within=1.5)
 
     bench.head("Work", "Spans", "Peak, MiB", "Limit, MiB")
-    for name, path, held in ("XPlane", xplane, xplane.stat().st_size), ("Perfetto", perfetto, 0), ("Nsight Systems", export, 0):
+    for name, path, held in [("XPlane", xplane, xplane.stat().st_size), ("Perfetto", perfetto, 0),
+                             *((name, path, 0) for name, (path, _) in tables.items())]:
         peak, spans = peak_and_spans(path)
         limit = 24 + (64 * spans + held) / MIB
         bench.row(name, f"{spans:,}", f"{peak:.0f}", f"{limit:.0f}", met=peak <= limit)

@@ -78,7 +78,8 @@ static void state(struct document *document, struct buf *text, const struct lead
         struct mention mention = {.tone = row_tone(table, row->cells)};
         add_row_name(text, table, row, 0);
         mention.text = document_keep(document, text);
-        add_figure(text, cell_under(table, row, leaders->column), leaders->column->quantity);
+        add_figure(text, cell_under(table, row, leaders->column),
+                   document_quantity(document, leaders->column->quantity));
         if (leaders->verdict)
             buf_printf(text, ", %s", cell_text(cell_under(table, row, leaders->verdict)));
         mention.figure = document_keep(document, text);
@@ -115,7 +116,7 @@ static void present_top_rows(struct document *document, const struct report *rep
 static void add_change_of_sum(struct document *document, struct buf *text, const struct diff *diff,
                               enum scope scope) {
     const struct comparison *sum = &diff->of_scopes[scope];
-    enum quantity quantity = diff->metric->heading.quantity;
+    enum quantity quantity = document_quantity(document, diff->metric->heading.quantity);
     buf_printf(text, "%s, the sum of %s per run went from ", places[scope],
                metric_title(document, diff->metric));
     add_figure(text, real_cell(comparison_shown(sum, SIDE_BASE)), quantity);

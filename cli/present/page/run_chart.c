@@ -92,7 +92,8 @@ static struct axis_unit unit_for(enum quantity quantity, double highest) {
 }
 
 void add_axis(struct document *document, struct chart *chart, double highest) {
-    struct axis_unit unit = unit_for(chart->table.columns.at->quantity, highest);
+    struct axis_unit unit =
+        unit_for(document_quantity(document, chart->table.columns.at->quantity), highest);
     double least_step = fmax(highest / MAX_TICKS, 1) / unit.size,
            power = pow(10, floor(log10(least_step)));
     double leading = least_step / power;
@@ -124,7 +125,7 @@ static void add_bars(struct document *document, struct chart *chart,
         return;
     struct buf text = {0};
     buf_printf(&text, "%smedian ", prefix);
-    add_duration(&text, series->median);
+    document_add_time(document, &text, series->median);
     vec_push(&chart->lines, (struct chart_line){series->median, document_keep(document, &text),
                                                 first, chart->table.rows.len});
     vec_free(&text);
