@@ -19,6 +19,8 @@ bool fold_trace(const struct trace *trace, const struct query *query, struct tal
     struct key_source keys = {trace, &tally->strings, &tally->paths};
     fold_list folds = {0};
     for (size_t i = 0; i < query->selections.len; i++) {
+        if (trace->is_table && query->selections.at[i].skips_tables)
+            continue;
         struct grouper grouper = {&query->selections.at[i], &tally->groups.at[i], tally, &keys};
         grouper_init(&grouper);
         struct fold fold = {trace, query, tally, .grouper = grouper};

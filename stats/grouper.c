@@ -52,7 +52,12 @@ uint32_t grouper_work_out(const struct grouper *g, uint32_t site_index,
             identity[IDENTITY_FIRST_KEY + i] = values[g->selection->by.at[i]];
         group = groups_add(g->groups, identity);
     }
-    uint32_t *memo = grouper_memo(g, site_index);
+    return group;
+}
+
+uint32_t grouper_remember(const struct grouper *g, uint32_t site, const struct context *context) {
+    uint32_t group = grouper_work_out(g, site, context);
+    uint32_t *memo = grouper_memo(g, site);
     memo[0] = 1 + group;
     for (size_t i = 0; i < g->part_count; i++)
         memo[1 + i] = context->of[g->parts[i]];

@@ -24,8 +24,10 @@ void grouper_free(struct grouper *g);
 /* Whether the filters keep it. No group is made. */
 bool grouper_keeps(const struct grouper *g, uint32_t site, const struct context *context);
 
-/* The slow half of grouper_find(). */
+/* As grouper_find(), for a site that is asked about only once. */
 uint32_t grouper_work_out(const struct grouper *g, uint32_t site, const struct context *context);
+/* The slow half of grouper_find(). */
+uint32_t grouper_remember(const struct grouper *g, uint32_t site, const struct context *context);
 
 static inline uint32_t *grouper_memo(const struct grouper *g, uint32_t site) {
     return g->memos + (size_t)site * (1 + g->part_count);
@@ -38,5 +40,5 @@ static inline uint32_t grouper_find(const struct grouper *g, uint32_t site,
     bool holds = memo[0] != 0;
     for (size_t i = 0; i < g->part_count; i++)
         holds &= memo[1 + i] == context->of[g->parts[i]];
-    return holds ? memo[0] - 1 : grouper_work_out(g, site, context);
+    return holds ? memo[0] - 1 : grouper_remember(g, site, context);
 }
