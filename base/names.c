@@ -1,4 +1,5 @@
 #include "base/names.h"
+#include <ctype.h>
 
 const char *names_at(struct names names, size_t index) {
     if (index >= names.count)
@@ -16,10 +17,89 @@ bool names_find(struct names names, struct str word, size_t *index) {
     return false;
 }
 
+/* What other tools call things. A pair applies wherever its second word is among the names. */
+/* clang-format off */
+static const char *const synonyms[][2] = {
+    {"group-by", "by"}, {"groupby", "by"}, {"group", "by"}, {"key", "by"},
+    {"limit", "top"}, {"head", "top"}, {"rows", "top"}, {"row-limit", "top"},
+    {"order-by", "sort"}, {"order", "sort"}, {"filter", "focus"}, {"include", "focus"},
+    {"grep", "focus"}, {"match", "focus"}, {"ignore", "exclude"}, {"skip", "warmup"},
+    {"fields", "columns"}, {"out", "output"}, {"threads", "jobs"}, {"max-depth", "depth"},
+    {"since", "from"}, {"start", "from"}, {"until", "to"}, {"end", "to"},
+    {"median", "p50"}, {"mean", "avg"}, {"average", "avg"}, {"sum", "total"},
+    {"duration", "total"}, {"time", "total"}, {"inclusive", "total"}, {"exclusive", "self"},
+    {"std", "stddev"}, {"kernel", "op"}, {"function", "op"}, {"tid", "thread"},
+    {"pid", "process"}, {"cat", "category"}, {"layer", "module"}, {"iteration", "run"},
+    {"gpu", "device"}, {"cuda", "device"}, {"cpu", "host"}, {"md", "markdown"},
+    {"begin", "push"}, {"start", "push"}, {"enter", "push"}, {"end", "pop"}, {"exit", "pop"},
+    {"compare", "diff"}, {"summary", "report"}, {"top", "report"},
+};
+/* clang-format on */
+
+enum { LONGEST_WORD = 32 };
+
+static bool is_same_letter(char a, char b) {
+    return tolower((unsigned char)a) == tolower((unsigned char)b) || (a == '_' && b == '-') ||
+           (a == '-' && b == '_');
+}
+
+/* How many letters must be added, dropped, changed or swapped to make one word of the other. */
+static size_t edit_distance(struct str a, struct str b) {
+    size_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1]; /* by the lengths of their starts */
+    if (a.len > LONGEST_WORD || b.len > LONGEST_WORD)
+        return SIZE_MAX;
+    for (size_t i = 0; i <= a.len; i++)
+        for (size_t j = 0; j <= b.len; j++) {
+            cost[i][j] = i + j;
+            if (i == 0 || j == 0)
+                continue;
+            size_t changed = cost[i - 1][j - 1] + !is_same_letter(a.at[i - 1], b.at[j - 1]);
+            cost[i][j] = MIN(changed, 1 + MIN(cost[i - 1][j], cost[i][j - 1]));
+            if (i > 1 && j > 1 && a.at[i - 1] == b.at[j - 2] && a.at[i - 2] == b.at[j - 1])
+                cost[i][j] = MIN(cost[i][j], 1 + cost[i - 2][j - 2]);
+        }
+    return cost[a.len][b.len];
+}
+
+/* A word may have a slip in every third letter, or be cut short, or go on as "self_time" does. */
+static size_t remoteness(struct str word, struct str name) {
+    size_t distance = edit_distance(word, name), shorter = MIN(word.len, name.len);
+    if (distance <= MAX(word.len, name.len) / 3)
+        return distance;
+    bool starts_alike = shorter >= 2 && edit_distance((struct str){word.at, shorter},
+                                                      (struct str){name.at, shorter}) == 0;
+    bool ends_a_word = word.len > shorter && !isalpha((unsigned char)word.at[shorter]);
+    return starts_alike && (shorter >= 3 || ends_a_word) ? distance : SIZE_MAX;
+}
+
+const char *names_nearest(struct names names, struct str word) {
+    size_t index, least = SIZE_MAX;
+    for (size_t i = 0; i < ARRAY_LEN(synonyms); i++)
+        if (edit_distance(word, str_of(synonyms[i][0])) == 0 &&
+            names_find(names, str_of(synonyms[i][1]), &index))
+            return synonyms[i][1];
+    const char *nearest = NULL;
+    for (size_t i = 0; names_at(names, i); i++) {
+        size_t distance = remoteness(word, str_of(names_at(names, i)));
+        if (distance < least) {
+            least = distance;
+            nearest = names_at(names, i);
+        }
+    }
+    return nearest;
+}
+
 bool names_choose(struct names names, const char *noun, struct str word, size_t *index,
                   struct error *err) {
     if (names_find(names, word, index))
         return true;
+    const char *nearest = names_nearest(names, word);
+    if (nearest)
+        return error_set(err, "unknown %s '%.*s'; did you mean '%s'?", noun ? noun : "word",
+                         STR_BRIEF(word), nearest);
+    if (names.listed_by)
+        return error_set(err, "unknown %s '%.*s'; `%s` lists them", noun, STR_BRIEF(word),
+                         names.listed_by);
     struct buf valid = {0};
     for (size_t i = 0; names_at(names, i); i++)
         buf_list(&valid, str_of(names_at(names, i)));

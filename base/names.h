@@ -1,5 +1,4 @@
-/* Looks a word up among the names of a table's rows, and lists the valid ones if it is not there.
- */
+/* Looks a word up among the names of a table's rows, and helps the user if it is not there. */
 #pragma once
 
 #include "base/error.h"
@@ -9,6 +8,7 @@
 struct names {
     const char *const *first;
     size_t stride, count;
+    const char *listed_by; /* the command that lists them, if they are too many for a message */
 };
 
 /* The field `name` of each row of an array of structs. */
@@ -20,6 +20,9 @@ struct names {
 /* NULL after the last. */
 const char *names_at(struct names names, size_t index);
 bool names_find(struct names names, struct str word, size_t *index);
+
+/* The name that a wrong word was most likely meant to be, or NULL. */
+const char *names_nearest(struct names names, struct str word);
 
 /* The error calls the names by `noun`, such as "column", which may be NULL. */
 bool names_choose(struct names names, const char *noun, struct str word, size_t *index,

@@ -9,6 +9,7 @@ enum option_group {
     OPTIONS_COMMON,
     OPTIONS_GROUPING,
     OPTIONS_COLUMNS,
+    OPTIONS_ORDER,
     OPTIONS_TOP,
     OPTIONS_SHARES,
     OPTIONS_DEPTH,
@@ -27,7 +28,7 @@ enum option_group {
 };
 FITS_A_SET(OPTION_GROUP_COUNT);
 
-#define ROW_OPTIONS (BIT(OPTIONS_COLUMNS) | BIT(OPTIONS_TOP))
+#define ROW_OPTIONS (BIT(OPTIONS_COLUMNS) | BIT(OPTIONS_ORDER) | BIT(OPTIONS_TOP))
 #define SELECTING_OPTIONS (BIT(OPTIONS_FILTERS) | BIT(OPTIONS_WARMUP))
 #define WRITING_OPTIONS (BIT(OPTIONS_UNIT) | BIT(OPTIONS_FORMAT))
 
@@ -59,7 +60,8 @@ struct command {
     const char *default_sort;         /* NULL for that of its columns */
     const struct column_set *columns; /* may be NULL */
     enum input_use input_use;
-    bool describes_files; /* and so does not join those of one recording */
-    bool has_stacks;      /* it can be written as folded stacks */
-    bool may_be_an_input; /* its name was once no command's, so a file of that name goes first */
+    bool describes_files;  /* and so does not join those of one recording */
+    bool has_stacks;       /* it can be written as folded stacks */
+    bool writes_databases; /* to a file of -o that ends in .sqlite */
+    bool may_be_an_input;  /* its name was once no command's, so a file of that name goes first */
 };

@@ -3,6 +3,7 @@ sources += files(
   'job.c',
   'opstat.c',
   'output.c',
+  'pager.c',
   'progress.c',
   'work.c',
 )

@@ -8,8 +8,10 @@
 #include "cli/commands/registry.h"
 #include "cli/help.h"
 #include "cli/output.h"
+#include "cli/pager.h"
 #include "cli/work.h"
 #include "formats/terminal.h"
+#include "parser/logs/starter.h"
 #include "parser/read.h"
 
 enum status { STATUS_DONE, STATUS_GATE_FAILED, STATUS_ERROR };
@@ -48,11 +50,19 @@ static bool is_unknown_command(const struct choices *choices) {
     return choices->command == commands[0] && is_plain_word && access(word, F_OK) != 0;
 }
 
+static bool refuse_command(const char *word, struct error *err) {
+    const char *why = strerror(errno), *nearest = command_nearest(str_of(word));
+    if (nearest)
+        return error_set(err, "%s: cannot open: %s; did you mean the command '%s'?", word, why,
+                         nearest);
+    return error_set(err, "%s: cannot open: %s; nor is it a command, see opstat --help", word, why);
+}
+
 static bool perform(struct work *work) {
     const struct choices *choices = &work->settings->choices;
     if (chosen(choices, OPT_HELP)) {
         write_help(&work->out, choices->command);
-        return output_print(buf_str(&work->out), work->err);
+        return pager_show(buf_str(&work->out)) || output_print(buf_str(&work->out), work->err);
     }
     if (chosen(choices, OPT_VERSION))
         return output_print(str_of("opstat " OPSTAT_VERSION "\n"), work->err);
@@ -60,11 +70,25 @@ static bool perform(struct work *work) {
         return error_set(work->err,
                          "no input; give a file, a directory or -, or see opstat --help");
     if (is_unknown_command(choices))
-        return error_set(work->err, "%s: cannot open: %s; nor is it a command, see opstat --help",
-                         choices->inputs.at[0], strerror(errno));
+        return refuse_command(choices->inputs.at[0], work->err);
     bool ok = choices->command->run(work);
     progress_stop(&work->progress);
     return ok && deliver(work);
+}
+
+/* After a file that the user named has been refused as unknown. */
+static void offer_starter(const struct work *work) {
+    const struct input_file *unknown = NULL;
+    vec_each (set, &work->inputs)
+        vec_each (file, &set->files)
+            if (!unknown && !file->found && file->is_regular && file->problem == ERROR_UNRECOGNISED)
+                unknown = file;
+    struct buf text = {0};
+    buf_puts(&text, "# These patterns read its first lines. Save them as log.yaml, and add "
+                    "--config log.yaml\n");
+    if (unknown && starter_suggest(&text, unknown->path))
+        output_message(buf_str(&text));
+    vec_free(&text);
 }
 
 static int run_command(const struct command *command, int argc, char **argv) {
@@ -75,8 +99,10 @@ static int run_command(const struct command *command, int argc, char **argv) {
     struct error err = {0};
     struct settings settings = {.choices = {command, commands}};
     struct work work = {&settings, &err};
-    if (!settings_parse(&settings, argc, argv, &err) || !perform(&work))
+    if (!settings_parse(&settings, argc, argv, &err) || !perform(&work)) {
         output_error(&err);
+        offer_starter(&work);
+    }
     work_free(&work);
     settings_free(&settings);
     if (failed(&err))
@@ -145,8 +171,8 @@ static int run_help(char **words) {
         return run_command(command, 2, (char *[]){words[0], (char[]){"--help"}, NULL});
     struct buf text = {0};
     struct error err = {0};
-    if (write_help_on(&text, words[0] ? words[0] : commands[0]->name, words[0] ? words[1] : NULL,
-                      &err))
+    write_help_on(&text, words[0] ? words[0] : commands[0]->name, words[0] ? words[1] : NULL, &err);
+    if (!failed(&err) && !pager_show(buf_str(&text)))
         output_print(buf_str(&text), &err);
     vec_free(&text);
     if (failed(&err))

@@ -1,5 +1,6 @@
 #include "cli/work.h"
 
+#include "cli/pager.h"
 #include "cli/present/charts.h"
 #include "inputs/gather.h"
 
@@ -102,6 +103,10 @@ static void write_early(void *context, struct str bytes) {
 }
 
 bool work_finish_output(struct work *work) {
+    const struct settings *s = work->settings;
+    bool is_whole_text = s->format->write == write_text && !work->is_output_open;
+    if (is_whole_text && s->style.is_terminal && pager_show(buf_str(&work->out)))
+        return true;
     write_early(work, buf_str(&work->out));
     if (failed(work->err))
         return false;

@@ -1,23 +1,31 @@
 /* RFC 4180 quoting, with LF line ends. */
+#include "formats/csv.h"
+
 #include <inttypes.h>
 
 #include "base/utf8.h"
 #include "formats/format.h"
 
-static void add_text(struct buf *out, struct str text) {
+void csv_add_text(struct buf *out, struct str text, bool always_quotes) {
     struct buf valid = {0};
     /* A spreadsheet would run the cell as a formula. */
     if (text.len > 0 && text.at[0] != '\0' && strchr("=+-@\t\r", text.at[0]))
         buf_putc(&valid, '\'');
     utf8_add_valid(&valid, text);
-    bool quoted = text.at && text.len == 0; /* unlike null */
+    bool quoted = text.at && (text.len == 0 || always_quotes); /* unlike null */
     vec_each (c, &valid)
         quoted |= *c == ',' || *c == '"' || *c == '\n' || *c == '\r';
     buf_repeat(out, '"', quoted);
-    vec_each (c, &valid)
-        buf_repeat(out, *c, *c == '"' ? 2 : 1);
+    for (struct str rest = buf_str(&valid); rest.at;) {
+        buf_add(out, str_split(&rest, '"'));
+        buf_repeat(out, '"', rest.at ? 2 : 0);
+    }
     buf_repeat(out, '"', quoted);
     vec_free(&valid);
+}
+
+static void add_text(struct buf *out, struct str text) {
+    csv_add_text(out, text, false);
 }
 
 /* An integer stays exact in any unit. */

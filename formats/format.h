@@ -7,8 +7,8 @@
 struct style {
     bool has_unit; /* else people get a readable one, and CSV has nanoseconds */
     enum scale unit;
-    bool colour;
-    size_t width; /* of the terminal; 0 if it is not one */
+    bool colour, is_terminal;
+    size_t width; /* that text must fit into; 0 for any */
 };
 
 typedef void document_writer(struct buf *out, const struct document *document,

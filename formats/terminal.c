@@ -26,7 +26,9 @@ void write_warnings(struct buf *out, const struct warnings *warnings) {
             utf8_add_printable(out, str_of(w->examples[i]));
             buf_printf(out, " [%s]\n", warning_infos[kind].name);
         }
-        if (w->count > (int64_t)w->example_count)
+        /* One example of a skipped file names all that are like it. */
+        bool are_all_named = kind == WARN_SKIPPED_FILE && w->example_count < MAX_EXAMPLES;
+        if (w->count > (int64_t)w->example_count && !are_all_named)
             buf_printf(out, "opstat: warning: %" PRId64 " of this kind in all [%s]\n", w->count,
                        warning_infos[kind].name);
     }

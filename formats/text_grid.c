@@ -6,9 +6,7 @@
 #include "formats/short_names.h"
 #include "formats/terminal.h"
 
-enum { GAP = 2, INDENT = 2, GOOD_NAME_WIDTH = 36, POOR_NAME_WIDTH = 20, WIDEST_REMARK = 16 };
-/* Of a column's `gives_way`. From the first of these on, it goes only if names would be poor. */
-enum { FIRST_RELUCTANT = 4, LAST_TO_GIVE_WAY = 6 };
+enum { GAP = 2, INDENT = 2, LEAST_NAME_WIDTH = 40, WIDEST_REMARK = 16, LAST_TO_GIVE_WAY = 9 };
 
 struct grid {
     struct buf *out;
@@ -94,8 +92,7 @@ static size_t numbers_width(const struct grid *g) {
 static void fit_to_terminal(struct grid *g) {
     size_t width = g->style->width;
     for (unsigned turn = 1; turn <= LAST_TO_GIVE_WAY; turn++) {
-        size_t wanted = turn < FIRST_RELUCTANT ? GOOD_NAME_WIDTH : POOR_NAME_WIDTH;
-        if (numbers_width(g) + MIN(g->longest_name, wanted) <= width)
+        if (numbers_width(g) + MIN(g->longest_name, LEAST_NAME_WIDTH) <= width)
             break;
         for (size_t i = 0; i < g->table->columns.len; i++)
             if (g->table->columns.at[i].gives_way == turn)

@@ -4,6 +4,7 @@
 
 #include "base/pipeline.h"
 #include "inputs/redundancy.h"
+#include "inputs/skipped.h"
 #include "inputs/threads.h"
 #include "parser/read.h"
 #include "parser/registry.h"
@@ -25,7 +26,8 @@ struct job {
     struct tally tally;
     struct reading *timeline; /* that further files of the recording are added to; may be NULL */
     origin_list absorbed;     /* those files */
-    struct reading *unfolded; /* a saved report that waits to learn its files' names; may be NULL */
+    /* It waits to learn its files' names, if it is a saved report, or else whether it counts. */
+    struct reading *unfolded;
 };
 typedef VEC(struct job) job_list;
 
@@ -39,6 +41,7 @@ struct gathering {
     struct error *err;
 
     struct neighbours neighbours;
+    struct skipped_files skipped;
     job_list waiting;  /* from the first that is not folded on, so that the order holds */
     job_list doubtful; /* those that may be redundant */
 };
@@ -67,7 +70,7 @@ static bool take_recording(void *context, void *slot) {
 /* Each file gets threads by its share of the bytes, so one large file among small ones has all. */
 static struct read_options options_for(const struct gathering *g, const struct input_file *file) {
     struct read_options options = g->options;
-    if (file->size > 0 && (double)file->size < g->all_bytes)
+    if (!g->query->is_streamed && file->size > 0 && (double)file->size < g->all_bytes)
         options.tuning.threads =
             (unsigned)ceil(options.tuning.threads * ((double)file->size / g->all_bytes));
     return options;
@@ -161,7 +164,9 @@ static bool read_file(void *context, struct input_file *file) {
 
     bool names_matter = g->count > 1 && set_has(query_keys(g->query), KEY_FILE);
     bool is_part = recording_prefix(str_of(file->path)).at && !trace->is_table && !trace->next;
-    if (is_read && trace->saved && names_matter && !job->unfolded)
+    bool must_wait = g->query->is_streamed ? may_be_redundant(&g->neighbours, job->recording)
+                                           : trace->saved && names_matter;
+    if (is_read && must_wait && !job->unfolded)
         job->unfolded = reading;
     else if (is_read && is_part)
         add_to_timeline(job, reading);
@@ -193,7 +198,7 @@ static bool pass_over(struct gathering *g, const struct recording *recording,
     }
     if (!file->found || file->problem == ERROR_INVALID)
         return error_set(g->err, "%s: %s", file->path, file->problem_text);
-    warn(&tally->warnings, WARN_SKIPPED_FILE, "%s: %s", file->path, file->problem_text);
+    skipped_add(&g->skipped, file);
     bool may_hide_time = file->problem == ERROR_UNREADABLE || file->problem == ERROR_INCOMPLETE;
     if (may_hide_time && !tally->unreadable) {
         struct buf text = {0};
@@ -267,8 +272,9 @@ static struct interner find_shared_paths(const job_list *jobs) {
     struct interner named = {0}, shared = {0};
     vec_each (job, jobs) {
         uint32_t named_before = intern_count(&named);
-        for (size_t i = 0; job->unfolded && i < job->unfolded->trace.saved->sources.len; i++) {
-            struct str path = str_of(job->unfolded->trace.saved->sources.at[i].path);
+        const struct saved_report *saved = job->unfolded ? job->unfolded->trace.saved : NULL;
+        for (size_t i = 0; saved && i < saved->sources.len; i++) {
+            struct str path = str_of(saved->sources.at[i].path);
             if (intern(&named, path) <= named_before)
                 intern(&shared, path);
         }
@@ -281,7 +287,8 @@ static void merge_waiting(struct gathering *g) {
     struct interner shared_paths = find_shared_paths(&g->waiting);
     vec_each (job, &g->waiting) {
         if (job->unfolded) {
-            saved_qualify_paths(&job->unfolded->trace, &shared_paths);
+            if (job->unfolded->trace.saved)
+                saved_qualify_paths(&job->unfolded->trace, &shared_paths);
             fold_reading(job, job->unfolded);
             job->unfolded = NULL;
         }
@@ -307,9 +314,10 @@ bool gather(struct recording *recordings, size_t count, const struct read_option
     neighbours_init(&g.neighbours);
     struct pipeline steps = {&g,         sizeof(struct job), take_recording, read_recording,
                              commit_job, release_job};
-    pipeline_run(&steps, (unsigned)MIN(g.options.tuning.threads, count));
+    pipeline_run(&steps, query->is_streamed ? 1 : (unsigned)MIN(g.options.tuning.threads, count));
     settle_doubts(&g);
     merge_waiting(&g);
+    skipped_finish(&g.skipped, &tally->warnings);
     neighbours_free(&g.neighbours);
     return !failed(err) && tally_finish(tally, err);
 }

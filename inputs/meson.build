@@ -4,5 +4,6 @@ sources += files(
   'names.c',
   'recordings.c',
   'redundancy.c',
+  'skipped.c',
   'threads.c',
 )

@@ -10,6 +10,7 @@ static void add_origin(const struct fold *fold) {
     buf_printf(&path, "%s#%zu", origin.path, origins->len + 1);
     free(origin.path);
     origin.path = buf_detach(&path);
+    origin.lines = origin.matched_lines = 0; /* the first has counted them */
     vec_push(origins, origin);
 }
 
@@ -89,7 +90,8 @@ static inline uint32_t group_of(const struct fold *fold, const struct slice *sli
     uint32_t run = context->of[CONTEXT_RUN];
     if (grouper->selection->takes_all_runs ||
         query_has_run(fold->query, fold_origin(fold, span->site), run))
-        return grouper_find(grouper, span->site, context);
+        return grouper->selection->is_per_span ? grouper_add_alone(grouper, span->site, context)
+                                               : grouper_find(grouper, span->site, context);
     if (run == 0 && grouper_keeps(grouper, span->site, context))
         grouper->groups->outside_runs[slice->track->scope] += (double)slice->self[index];
     return 0;

@@ -14,6 +14,25 @@ static void find_matching_scopes(const struct fold *fold) {
     }
 }
 
+/* For the advice to someone who wrote matmul for MatMul. */
+static void find_ops_in_other_case(const struct fold *fold, const struct regex *pattern) {
+    struct buf text = {0};
+    struct error ignored = {0};
+    buf_printf(&text, "(?i)%s", regex_pattern(pattern));
+    struct regex *caseless = regex_compile(buf_cstr(&text), &ignored);
+    struct regex_memo loose = {caseless}, strict = {pattern};
+    const struct interner *strings = &fold->trace->strings;
+    vec_each (site, &fold->trace->sites)
+        if (caseless && site_has_spans(site) &&
+            regex_memo_find(&loose, strings, site->op, &ignored) &&
+            !regex_memo_find(&strict, strings, site->op, &ignored))
+            vec_push(&fold->tally->in_other_case, site->op);
+    regex_memo_free(&loose);
+    regex_memo_free(&strict);
+    regex_free(caseless);
+    vec_free(&text);
+}
+
 bool fold_trace(const struct trace *trace, const struct query *query, struct tally *tally) {
     tally_init(tally, trace, query);
     struct key_source keys = {trace, &tally->strings, &tally->paths};
@@ -36,6 +55,10 @@ bool fold_trace(const struct trace *trace, const struct query *query, struct tal
         fold_spans(&folds);
     if (query->filters.len > 0)
         find_matching_scopes(&folds.at[MAIN_SELECTION]);
+    if (query_focus(query) && tally_group_count(tally) == 0)
+        find_ops_in_other_case(&folds.at[MAIN_SELECTION], query_focus(query));
+    if (query->under && tally_group_count(tally) == 0)
+        find_ops_in_other_case(&folds.at[MAIN_SELECTION], query->under);
     vec_each (origin, &tally->origins)
         tally->overflowed |=
             __builtin_add_overflow(tally->runs, origin_samples(origin), &tally->runs);

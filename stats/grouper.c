@@ -25,6 +25,12 @@ bool grouper_keeps(const struct grouper *g, uint32_t site, const struct context 
     return true;
 }
 
+uint32_t grouper_add_alone(const struct grouper *g, uint32_t site, const struct context *context) {
+    uint32_t identity[] = {[IDENTITY_SCOPE] = g->keys->trace->sites.at[site].scope,
+                           [IDENTITY_FIRST_KEY] = groups_count(g->groups)};
+    return grouper_keeps(g, site, context) ? groups_add(g->groups, identity) : 0;
+}
+
 static void look_up_keys(const struct grouper *g, const struct site *site,
                          const struct context *context, uint32_t values[static KEY_COUNT]) {
     struct tally *tally = g->tally;

@@ -24,6 +24,8 @@ void grouper_free(struct grouper *g);
 /* Whether the filters keep it. No group is made. */
 bool grouper_keeps(const struct grouper *g, uint32_t site, const struct context *context);
 
+/* Makes a group for one span, or returns 0 if a filter drops it. */
+uint32_t grouper_add_alone(const struct grouper *g, uint32_t site, const struct context *context);
 /* As grouper_find(), for a site that is asked about only once. */
 uint32_t grouper_work_out(const struct grouper *g, uint32_t site, const struct context *context);
 /* The slow half of grouper_find(). */

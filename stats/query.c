@@ -23,6 +23,13 @@ void query_add(struct query *query, size_t selection, const struct analysis *ana
     vec_push(&query->analyses, (struct instance){analysis, selection, str_copy(bytes)});
 }
 
+const struct regex *query_focus(const struct query *query) {
+    vec_each (filter, &query->filters)
+        if (filter->key == KEY_OP && !filter->excludes)
+            return filter->pattern;
+    return NULL;
+}
+
 bit_set query_keys(const struct query *query) {
     return keys_in(&query->by) | conditions_keys(&query->filters);
 }

@@ -15,6 +15,7 @@ struct selection {
     bool is_under;          /* only what lies under the query's `under` */
     bool takes_all_runs;    /* whatever the warm-up, and so an analysis must choose among them */
     bool is_call_tree;      /* a row of a table that states no path stands at the top */
+    bool is_per_span;       /* each span is a group, whose one key is its number */
     bool skips_tables;      /* it gets no rows of a ready-made table */
 };
 
@@ -42,6 +43,7 @@ struct query {
     VEC(struct selection) selections;
     instance_list analyses;
     bool only_in_runs;
+    bool is_streamed; /* an analysis writes as it goes, so inputs come one by one, and for good */
     const char *needs_timeline_for; /* what a ready-made table cannot answer; may be NULL */
 
     /* What the readers and the walk must provide. query_finish() completes them. */
@@ -62,6 +64,8 @@ void query_free(struct query *query);
 void query_borrow_filters(struct query *query, const struct query *owner);
 void query_return_filters(struct query *query);
 
+/* The first pattern that an op must match, or NULL. */
+const struct regex *query_focus(const struct query *query);
 /* The keys that are grouped or filtered by. */
 bit_set query_keys(const struct query *query);
 /* Where a key is among those grouped by; the number of those if it is not. */

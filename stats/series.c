@@ -48,9 +48,10 @@ double series_inner_mean(struct series series) {
     return trimmed_mean(series, series_length(series) / 4);
 }
 
-int64_t values_percentile(int64_t *values, size_t count, unsigned percent) {
+int64_t values_percentile(int64_t *values, size_t count, unsigned millionths) {
     assert(count > 0);
-    size_t rank = (count * percent + 99) / 100;
+    const uint64_t whole = 100 * (uint64_t)ONE_PERCENT;
+    size_t rank = (size_t)MAX(((uint64_t)count * millionths + whole - 1) / whole, 1);
     partial_sort(values, count, rank - 1, rank);
     return values[rank - 1];
 }

@@ -30,5 +30,7 @@ static inline double values_median(int64_t *values, size_t count) {
     return series_median((struct series){values, count});
 }
 
+enum { PERCENT_DECIMALS = 4, ONE_PERCENT = 10000 }; /* in millionths */
+
 /* By nearest rank, of at least one value. */
-int64_t values_percentile(int64_t *values, size_t count, unsigned percent);
+int64_t values_percentile(int64_t *values, size_t count, unsigned millionths);

@@ -117,6 +117,8 @@ static void add_later(struct tally *into, struct tally *from) {
         groups_merge(&into->groups.at[i], &from->groups.at[i], &m);
     merge_analyses(into, from, &m);
     free(paths);
+    vec_each (op, &from->in_other_case)
+        vec_push(&into->in_other_case, merging_string(&m, *op));
     merge_remarks(into, from, &m);
     merge_scopes(into, from);
     vec_append(&into->origins, from->origins.at, from->origins.len);
@@ -197,6 +199,7 @@ void tally_free(struct tally *tally) {
     vec_free(&tally->analyses);
     origins_free(&tally->origins);
     free(tally->unreadable);
+    vec_free(&tally->in_other_case);
     for (enum key key = 0; key < KEY_FIRST_ARG; key++)
         vec_free(&tally->remarks[key]);
     warnings_free(&tally->warnings);

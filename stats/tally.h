@@ -22,9 +22,10 @@ struct tally {
     instance_list analyses;    /* and for each of its analyses */
     struct scope_tally scopes[SCOPE_COUNT];
     origin_list origins;
-    uint32_t runs;                  /* that count, in all origins together */
-    bit_set keys_tried, keys_seen;  /* those that were looked up for some span, and that one had */
-    bool has_matching_module;       /* the frame of one passes the filters on keys */
+    uint32_t runs;                 /* that count, in all origins together */
+    bit_set keys_tried, keys_seen; /* those that were looked up for some span, and that one had */
+    bool has_matching_module;      /* the frame of one passes the filters on keys */
+    id_list in_other_case; /* if nothing is selected: the ops that would be if case did not count */
     id_list remarks[KEY_FIRST_ARG]; /* by the string of a key's value */
     bool overflowed;
     char *unreadable; /* the first file in a directory that could not be read, and why; or NULL */

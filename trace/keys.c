@@ -324,7 +324,9 @@ bool key_check_name(struct str name, struct error *err) {
     if (str_starts(name, ARG_PREFIX) && !str_is(name, ARG_PREFIX))
         return true;
     size_t index;
-    return names_choose(NAMES_OF_ROWS(key_infos, ARRAY_LEN(key_infos)), "key", name, &index, err);
+    struct names keys = NAMES_OF_ROWS(key_infos, ARRAY_LEN(key_infos));
+    keys.listed_by = "opstat help keys";
+    return names_choose(keys, "key", name, &index, err);
 }
 
 const char *request_key_name(const struct request *request, enum key key) {

@@ -71,6 +71,7 @@ struct origin {
     time_list window_lengths; /* until the devices had done the run's work */
     time_list host_times;     /* all self time of the host, before any selection */
 
+    uint64_t lines, matched_lines; /* of a log that the user's patterns read; else 0 */
     VEC(struct fact) facts;
     bool has_rank; /* all its spans are of one */
     int64_t rank;

@@ -1,5 +1,6 @@
 /* opstat calls */
 #include "stats/analyses/calls.h"
+
 #include "cli/present/charts.h"
 #include "cli/present/inputs.h"
 #include "cli/present/notices.h"
@@ -9,6 +10,7 @@
 #include "stats/analyses/gpu_time.h"
 #include "stats/report/listing.h"
 #include "trace/schema.h"
+#include <inttypes.h>
 
 #define CALLS_SCHEMA "opstat-calls/1"
 
@@ -18,7 +20,7 @@ enum { USUAL_CALLS = 20 };
 static const struct column columns[] = {
     {{"start", "Start", "from the file's first span, as --from counts", AS_TIME}, listed_value, CALL_START, .ascends = true},
     {{"total", "Total", "its duration", AS_TIME}, listed_value, CALL_TOTAL},
-    {{"self", "Self", "the part of that outside its children", AS_TIME}, listed_value, CALL_SELF},
+    {{"self", "Self", "the part of that outside its children", AS_TIME, .gives_way = 1}, listed_value, CALL_SELF},
     {{0}},
 };
 /* clang-format on */
@@ -101,6 +103,11 @@ static void write_calls(struct work *work, const struct tally *tally) {
             "Each file has a clock of its own, so their starts do not tell which call came first.");
     present_notes(&document, s, &report);
     collect_input_warnings(&work->warnings, &report, chosen(&s->choices, OPT_BY));
+    for (enum scope scope = 0; !s->format->for_people && !s->quiet && scope < SCOPE_COUNT; scope++)
+        if (tables[scope].rows.hidden > 0)
+            buf_printf(&work->messages,
+                       "opstat: %s: these are %zu of %" PRIu64 " calls; -n 0 lists all\n",
+                       scope_names[scope], tables[scope].rows.len, calls->of[scope].selected);
     if (document.sections.len == 0)
         warn_of_no_spans(&work->warnings, &report);
     work_write(work, &document);

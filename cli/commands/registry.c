@@ -16,3 +16,10 @@ const struct command *command_named(struct str name) {
             return *command;
     return NULL;
 }
+
+const char *command_nearest(struct str word) {
+    const char *names[ARRAY_LEN(commands)] = {0};
+    for (size_t i = 0; commands[i]; i++)
+        names[i] = commands[i]->name;
+    return names_nearest(NAMES_IN_ARRAY(names, UP_TO_NULL), word);
+}

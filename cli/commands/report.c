@@ -107,7 +107,7 @@ static void present_why(struct document *document, struct work *work, struct tal
     diagnosis_free(&diagnosis);
     bool has_timeline =
         busy_time(tally, SCOPE_HOST).type != CELL_NULL && !tally->origins.at->saved.report;
-    if (s->style.width > 0 && has_timeline)
+    if (s->style.is_terminal && has_timeline)
         vec_push(&document->notes, "`opstat why` says what to fix first.");
 }
 

@@ -27,6 +27,7 @@ static bool counts_calls(const struct tally *tally) {
 /* A drawn tree has few columns. */
 static void prepare_drawing(struct view *view, const struct choices *choices) {
     column_list named = view->columns;
+    view->are_columns_preset = named.len == 0;
     view->columns = (column_list){0};
     vec_push(&view->columns, &total_share_column);
     add_column(view, "total");

@@ -1,4 +1,6 @@
 sources += files(
   'exporter.c',
   'packer.c',
+  'row_writer.c',
+  'span_table.c',
 )

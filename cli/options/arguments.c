@@ -1,4 +1,5 @@
 #include "cli/options/arguments.h"
+#include "formats/format.h"
 
 #include <getopt.h>
 
@@ -31,15 +32,23 @@ static bool find_long(const struct command *command, struct str name, enum optio
         *out = (enum option_id)index;
         return true;
     }
-    struct buf valid = {0};
+    if (exists)
+        return error_set(err, "%s has no option '--%.*s'; `opstat help %s` lists those that it has",
+                         command->name, STR_BRIEF(name), command->name);
+    if (command_takes(command, OPT_FORMAT) && names_find(FORMAT_NAMES, name, &index))
+        return error_set(err, "unknown option '--%.*s'; did you mean '--format %s'?",
+                         STR_BRIEF(name), formats[index].name);
+    const char *taken[OPT_COUNT];
+    size_t count = 0;
     for (enum option_id id = 0; id < OPT_COUNT; id++)
         if (command_takes(command, id))
-            buf_printf(&valid, "%s--%s", valid.len > 0 ? ", " : "", cli_options[id].name);
-    error_set(err, "%s '--%.*s'; the options are %s",
-              exists ? "this command has no option" : "unknown option", STR_BRIEF(name),
-              buf_cstr(&valid));
-    vec_free(&valid);
-    return false;
+            taken[count++] = cli_options[id].name;
+    const char *nearest = names_nearest(NAMES_IN_ARRAY(taken, count), name);
+    if (nearest)
+        return error_set(err, "unknown option '--%.*s'; did you mean '--%s'?", STR_BRIEF(name),
+                         nearest);
+    return error_set(err, "unknown option '--%.*s'; `opstat help %s` lists them", STR_BRIEF(name),
+                     command->name);
 }
 
 static bool find_short(const struct command *command, int letter, enum option_id *out,
@@ -47,14 +56,8 @@ static bool find_short(const struct command *command, int letter, enum option_id
     for (enum option_id id = 0; id < OPT_COUNT; id++)
         if (cli_options[id].letter == letter)
             return find_long(command, str_of(cli_options[id].name), out, err);
-    struct buf valid = {0};
-    for (enum option_id id = 0; id < OPT_COUNT; id++)
-        if (cli_options[id].letter && command_takes(command, id))
-            buf_printf(&valid, "%s-%c (--%s)", valid.len > 0 ? ", " : "", cli_options[id].letter,
-                       cli_options[id].name);
-    error_set(err, "unknown option '-%c'; the short options are %s", letter, buf_cstr(&valid));
-    vec_free(&valid);
-    return false;
+    return error_set(err, "unknown option '-%c'; `opstat help %s` lists them", letter,
+                     command->name);
 }
 
 /* A long option goes by the word as it was typed, since getopt_long() takes any abbreviation. */

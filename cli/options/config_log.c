@@ -13,9 +13,9 @@ static bool read_either(struct yaml_tree *tree, const yaml_node_t *node, const c
 }
 
 bool config_read_log(struct yaml_tree *tree, const yaml_node_t *node, struct log_patterns *log) {
-    enum { UNIT = PATTERN_COUNT, TIME_IS, DECIMAL_MARK, COUNT };
-    static const char *const names[] = {"push", "pop",     "span",         "row", "run",
-                                        "unit", "time-is", "decimal-mark", NULL};
+    enum { UNIT = PATTERN_COUNT, TIME_IS, DECIMAL_MARK, NEST, COUNT };
+    static const char *const names[] = {"push", "pop",     "span",         "row",  "run",
+                                        "unit", "time-is", "decimal-mark", "nest", NULL};
     const yaml_node_t *values[COUNT];
     if (!yaml_fields(tree, node, names, values))
         return false;
@@ -30,6 +30,7 @@ bool config_read_log(struct yaml_tree *tree, const yaml_node_t *node, struct log
         return yaml_locate(tree, values[UNIT]);
     bool has_comma;
     if (!read_either(tree, values[TIME_IS], "start", "end", &log->time_is_end) ||
+        !read_either(tree, values[NEST], "true", "false", &log->is_flat) ||
         !read_either(tree, values[DECIMAL_MARK], "point", "comma", &has_comma))
         return false;
     if (values[DECIMAL_MARK])

@@ -37,10 +37,11 @@ static void add_filter(struct query *query, struct condition filter) {
 
 static bool add_condition(struct query *query, const char *text, struct error *err) {
     struct str pattern = str_of(text), name = str_split(&pattern, '=');
+    bool excludes = str_strip_suffix(&name, "!");
     enum key key;
     if (!request_add_key(&query->request, name, &key, err))
         return error_locate(err, "--where");
-    add_filter(query, (struct condition){.pattern = regex_compile(pattern.at, err), key});
+    add_filter(query, (struct condition){.pattern = regex_compile(pattern.at, err), key, excludes});
     return true;
 }
 

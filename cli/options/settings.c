@@ -13,6 +13,22 @@ struct read_tuning usual_tuning(void) {
     return (struct read_tuning){.threads = usual_threads()};
 }
 
+/* Text under such a name would only make another program fail. */
+static bool check_extension(struct str path, struct error *err) {
+    static const char *const foreign[] = {"xlsx", "xls", "parquet", "svg",
+                                          "png",  "pdf", "sqlite",  NULL};
+    struct str extension = str_split_last(&path, '.');
+    if (!path.at || !str_among(extension, foreign))
+        return true;
+    struct buf known = {0};
+    for (const struct format *format = formats; format->name; format++)
+        buf_list(&known, str_of(format->extensions[0]));
+    error_set(err, "-o: a result cannot be written as .%.*s; the extensions are %s",
+              STR_BRIEF(extension), buf_cstr(&known));
+    vec_free(&known);
+    return false;
+}
+
 static bool resolve_format(struct settings *s, struct error *err) {
     const struct choice *named = chosen(&s->choices, OPT_FORMAT);
     struct str path = str_of(s->output);
@@ -24,7 +40,8 @@ static bool resolve_format(struct settings *s, struct error *err) {
         named = chosen(&s->choices, OPT_FORMAT);
     }
     s->format = &formats[named ? named->value.index : 0];
-    return true;
+    s->is_database = !named && s->choices.command->writes_databases && str_ends(path, ".sqlite");
+    return named || s->is_database || check_extension(path, err);
 }
 
 static bool wants_colour(const struct choices *choices, bool on_terminal) {
@@ -35,14 +52,23 @@ static bool wants_colour(const struct choices *choices, bool on_terminal) {
            !str_is(str_of(getenv("TERM")), "dumb");
 }
 
+static size_t usual_width(void) {
+    int64_t columns;
+    if (decimal_count(str_of(getenv("COLUMNS")), &columns) && columns > 0)
+        return (size_t)columns;
+    struct winsize size;
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
 static struct style resolve_style(const struct choices *choices, const char *output) {
     bool on_terminal = !output && isatty(STDOUT_FILENO);
     const struct choice *unit = chosen(choices, OPT_UNIT);
     struct style style = {unit != NULL, unit ? unit->value.unit : SCALE_NS,
-                          wants_colour(choices, on_terminal)};
-    struct winsize size;
-    if (on_terminal && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0)
-        style.width = size.ws_col;
+                          wants_colour(choices, on_terminal), on_terminal};
+    if (chosen(choices, OPT_WIDTH))
+        style.width = chosen_count(choices, OPT_WIDTH, 0);
+    else if (!output)
+        style.width = usual_width();
     return style;
 }
 

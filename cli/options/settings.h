@@ -18,6 +18,7 @@ struct settings {
 
     const char *output; /* NULL for standard output */
     const struct format *format;
+    bool is_database; /* rather than in that format */
     struct style style;
     json_t *recorded, *selecting; /* see struct read_options */
     bit_set strict;               /* the kinds of warning that fail */

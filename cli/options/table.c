@@ -7,8 +7,8 @@
 const struct cli_option cli_options[OPT_COUNT] = {
     [OPT_BY] = {'b', "by", "KEY,...", "group by these keys (op)", OPTIONS_GROUPING, &keys_value},
     [OPT_SORT] = {'s', "sort", "COLUMN", "largest first (self), or a key",
-        OPTIONS_COLUMNS, &sort_value},
-    [OPT_REVERSE] = {0, "reverse", NULL, "sort the other way", OPTIONS_COLUMNS},
+        OPTIONS_ORDER, &sort_value},
+    [OPT_REVERSE] = {0, "reverse", NULL, "sort the other way", OPTIONS_ORDER},
     [OPT_COLUMNS] = {'c', "columns", "LIST", "choose columns; +LIST adds to the usual ones",
         OPTIONS_COLUMNS, &columns_value},
     [OPT_TOP] = {'n', "top", "N", "show N rows a level (30 in text); 0 shows all",
@@ -21,7 +21,7 @@ const struct cli_option cli_options[OPT_COUNT] = {
         OPTIONS_FILTERS, &regex_value, SELECTS, .repeats = true},
     [OPT_EXCLUDE] = {'x', "exclude", "REGEX", "drop spans whose op matches",
         OPTIONS_FILTERS, &regex_value, SELECTS, .repeats = true},
-    [OPT_WHERE] = {0, "where", "KEY=REGEX", "keep spans whose KEY matches",
+    [OPT_WHERE] = {0, "where", "KEY=REGEX", "keep spans whose KEY matches; KEY!=REGEX drops them",
         OPTIONS_FILTERS, &condition_value, SELECTS, .repeats = true},
     [OPT_UNDER] = {0, "under", "REGEX", "keep spans in an op that matches, and that op",
         OPTIONS_FILTERS, &regex_value, SELECTS, .repeats = true},
@@ -77,6 +77,8 @@ const struct cli_option cli_options[OPT_COUNT] = {
     [OPT_QUIET] = {'q', "quiet", NULL, "print no warnings and no progress", OPTIONS_COMMON},
     [OPT_COLOR] = {0, "color", "auto|always|never", "colour the text (auto: on a terminal)",
         OPTIONS_COMMON, &word_value},
+    [OPT_WIDTH] = {0, "width", "N", "fit text into N columns (the terminal's); 0 cuts nothing",
+        OPTIONS_COMMON, &count_value},
     [OPT_HELP] = {'h', "help", NULL, "show the options of a command", OPTIONS_COMMON, .has_no_default = true},
     [OPT_VERSION] = {0, "version", NULL, "show the version", OPTIONS_COMMON, .has_no_default = true},
 };

@@ -45,6 +45,7 @@ enum option_id {
     OPT_JOBS,
     OPT_QUIET,
     OPT_COLOR,
+    OPT_WIDTH,
     OPT_HELP,
     OPT_VERSION,
     OPT_COUNT,

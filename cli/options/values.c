@@ -40,6 +40,10 @@ const struct column *take_column(struct str *list, const struct column_set *set,
                                  struct error *err) {
     struct str name = str_trim(str_split(list, ','));
     str_strip_prefix(&name, "+");
+    if (!column_find(set, name) && key_check_name(name, &(struct error){0})) {
+        error_set(err, "'%.*s' is a key, not a column; add it to --by", STR_BRIEF(name));
+        return NULL;
+    }
     return column_require(set, name, err);
 }
 
@@ -57,7 +61,8 @@ PARSER(read_regex) {
 PARSER(read_condition) {
     struct str pattern = str_of(text), key = str_split(&pattern, '=');
     if (!pattern.at)
-        return error_set(err, "'%s' is not KEY=REGEX", text);
+        return error_set(err, "'%s' is not KEY=REGEX or KEY!=REGEX", text);
+    str_strip_suffix(&key, "!");
     return key_check_name(key, err) && read_regex(pattern.at, use, out, err);
 }
 

@@ -76,16 +76,6 @@ static bool is_null(const yaml_node_t *node) {
                      spellings);
 }
 
-static bool refuse_field(struct yaml_tree *tree, const yaml_node_t *key, const char *name,
-                         const char *const *names) {
-    struct buf valid = {0};
-    for (; *names; names++)
-        buf_list(&valid, str_of(*names));
-    yaml_fail(tree, key, "unknown field '%s'; the fields are %s", name, buf_cstr(&valid));
-    vec_free(&valid);
-    return false;
-}
-
 /* In a field's name, "_" may stand for "-". */
 static bool is_named(const char *name, const char *wanted) {
     for (; *name && (*name == *wanted || (*name == '_' && *wanted == '-')); name++)
@@ -109,8 +99,9 @@ bool yaml_fields(struct yaml_tree *tree, const yaml_node_t *node, const char *co
         size_t i = 0;
         while (names[i] && !is_named(name, names[i]))
             i++;
-        if (!names[i])
-            return refuse_field(tree, key, name, names);
+        if (!names[i] &&
+            !names_choose(NAMES_IN_ARRAY(names, i), "field", str_of(name), &i, tree->err))
+            return yaml_locate(tree, key);
         if (values[i])
             return yaml_fail(tree, key, "'%s' is given twice", name);
         values[i] = yaml_document_get_node(&tree->document, pair->value);

@@ -83,13 +83,6 @@ const char *advice_on_column(const struct column *column, const struct tally *ta
            "states its size";
 }
 
-static const struct regex *focus_of(const struct query *query) {
-    vec_each (filter, &query->filters)
-        if (filter->key == KEY_OP && !filter->excludes)
-            return filter->pattern;
-    return NULL;
-}
-
 /* The first scope that is not shown, and in which the filters would keep something. */
 static enum scope scope_that_matches(const struct report *report) {
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
@@ -99,7 +92,7 @@ static enum scope scope_that_matches(const struct report *report) {
 }
 
 static void add_other_scope(struct buf *text, const struct report *report, enum scope scope) {
-    const struct regex *focus = focus_of(report->query);
+    const struct regex *focus = query_focus(report->query);
     buf_printf(text, ", but some match in the scope %s: give --scope %s", scope_names[scope],
                scope_names[scope]);
     if (!focus)
@@ -123,6 +116,20 @@ static void add_scopes_with_spans(struct buf *text, const struct tally *tally) {
     vec_free(&list);
 }
 
+static void add_ops_in_other_case(struct buf *text, const struct tally *tally) {
+    enum { MOST_NAMED = 3 };
+    struct interner named = {0};
+    vec_each (op, &tally->in_other_case)
+        intern(&named, tally_text(tally, *op));
+    buf_puts(text, ", since case counts: ");
+    for (uint32_t i = 1; i <= MIN(intern_count(&named), MOST_NAMED); i++)
+        buf_printf(text, "%s'%.*s'", i > 1 ? ", " : "", STR_BRIEF(interned(&named, i)));
+    if (intern_count(&named) > MOST_NAMED)
+        buf_printf(text, " and %u more", (unsigned)(intern_count(&named) - MOST_NAMED));
+    buf_puts(text, " would match with (?i) before the pattern");
+    intern_free(&named);
+}
+
 void add_why_nothing_is_selected(struct buf *text, const struct report *report) {
     bool has_spans = false;
     for (bit_set shown = report->shown_scopes; shown != 0;)
@@ -135,4 +142,6 @@ void add_why_nothing_is_selected(struct buf *text, const struct report *report) 
     enum scope elsewhere = scope_that_matches(report);
     if (elsewhere != SCOPE_COUNT)
         add_other_scope(text, report, elsewhere);
+    else if (report->tally->in_other_case.len > 0)
+        add_ops_in_other_case(text, report->tally);
 }

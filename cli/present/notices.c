@@ -11,7 +11,8 @@
 static void add_hidden_scopes(struct buf *text, const struct report *report) {
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
         const struct scope_tally *all = &report->tally->scopes[scope];
-        if (!all->has_spans || set_has(report->shown_scopes, scope))
+        /* `other` has the profiler's own spans and copies of annotations, which are no work. */
+        if (!all->has_spans || set_has(report->shown_scopes, scope) || scope == SCOPE_OTHER)
             continue;
         buf_printf(text, "%s%s (", text->len == 0 ? "Hidden scopes: " : ", ", scope_names[scope]);
         add_counted(text, (uint64_t)all->calls, "span");
@@ -91,6 +92,19 @@ static void add_length_of_builds(struct buf *text, const origin_list *origins) {
     add_duration(text, builds.sum);
     buf_puts(text, builds.runs.len > 1 ? "; --by run,op keeps them apart." : ".");
     run_series_free(&builds);
+}
+
+static void add_matched_lines(struct buf *text, const origin_list *origins) {
+    uint64_t lines = 0, matched = 0;
+    vec_each (origin, origins) {
+        lines += origin->lines;
+        matched += origin->matched_lines;
+    }
+    if (lines == 0)
+        return;
+    buf_printf(text, "The patterns match %" PRIu64 " of ", matched);
+    add_counted(text, lines, "line");
+    buf_putc(text, '.');
 }
 
 static void add_wait_in_forward(struct buf *text, const struct report *report) {
@@ -173,6 +187,8 @@ void present_notes(struct document *document, const struct settings *settings,
     add_autograd_wait(&text, report);
     end_note(document, &text);
     add_wait_in_forward(&text, report);
+    end_note(document, &text);
+    add_matched_lines(&text, &report->tally->origins);
     end_note(document, &text);
     add_hidden_scopes(&text, report);
     end_note(document, &text);

@@ -33,6 +33,10 @@ static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 static char temporary[PATH_MAX];
 static volatile sig_atomic_t has_temporary;
 
+const char *destination_temporary(const struct destination *d) {
+    return d->target && has_temporary ? temporary : NULL;
+}
+
 void destination_remove_temporary(void) {
     if (has_temporary)
         unlink(temporary);

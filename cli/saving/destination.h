@@ -16,6 +16,9 @@ int destination_open(struct destination *d, const char *path);
 int destination_commit(struct destination *d);
 void destination_close(struct destination *d);
 
+/* The name of the file behind `fd`, for a library that opens it itself. NULL if it has none. */
+const char *destination_temporary(const struct destination *d);
+
 /* For a program that is about to die. SIGHUP, SIGINT, SIGQUIT and SIGTERM call it by themselves. */
 void destination_remove_temporary(void);
 

@@ -5,6 +5,7 @@ sources += files(
   'ninja.c',
   'numbers.c',
   'patterns.c',
+  'starter.c',
   'timelines.c',
   'user_log.c',
 )

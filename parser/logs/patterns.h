@@ -20,6 +20,7 @@ struct log_patterns {
     bool has_unit;
     enum scale unit;  /* of a number that has none, on a line without a `unit` group */
     bool time_is_end; /* of a one-line span, rather than its start */
+    bool is_flat;     /* its spans are no call stack */
     enum decimal_mark decimal_mark;
 };
 

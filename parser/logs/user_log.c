@@ -13,8 +13,8 @@ struct user_log {
     struct interner arg_names;
     struct log_numbers numbers;
     struct buf first_line, mended, plain;
-    uint64_t line;
-    bool matched;
+    uint64_t line, matched_lines;
+    bool matched; /* by a pattern other than `run` */
 
     bool has_time;
     int64_t latest_time;
@@ -231,8 +231,10 @@ static bool take_line(void *context, const struct line *line, struct error *err)
     if (line->follows_loss)
         timelines_note_loss(&r->timelines);
     r->line = line->number;
-    if (!take_text(r, text) && str_find(text, NO_BREAK_SPACE))
-        take_text(r, line_with_plain_spaces(text, &r->plain));
+    bool is_taken = take_text(r, text);
+    if (!is_taken && str_find(text, NO_BREAK_SPACE))
+        is_taken = take_text(r, line_with_plain_spaces(text, &r->plain));
+    r->matched_lines += is_taken;
     return !failed(err);
 }
 
@@ -275,7 +277,11 @@ static void read_log(struct source *src, const struct read_options *options, str
     timelines_finish(&r.timelines);
     uint32_t track = trace_track(trace, 0, SCOPE_HOST, true);
     trace->tracks.at[track].spans = r.untimed;
+    vec_each (each, &trace->tracks)
+        each->flat |= r.config->is_flat;
     settle_rows(&r);
+    trace->origins.at->lines = r.line;
+    trace->origins.at->matched_lines = r.matched_lines;
     origin_note_list(trace->origins.at, FACT_DETAIL, "args", &r.arg_names);
 
     for (enum pattern_kind kind = 0; kind < PATTERN_COUNT; kind++)

@@ -12,7 +12,7 @@ const struct column *column_find(const struct column_set *set, struct str name) 
     for (const struct column *column = set->all; column->get; column++)
         if (is_called(column, name))
             return column;
-    return NULL;
+    return set->make ? set->make(name) : NULL;
 }
 
 const struct column *column_require(const struct column_set *set, struct str name,

@@ -60,14 +60,17 @@ typedef VEC(const struct column *) column_list;
 struct column_set {
     const struct column *all; /* ends with a zeroed row */
     const char *default_sort; /* NULL to go by the keys */
+    /* For a name that is not among all of them. It may be NULL, or return NULL. */
+    const struct column *(*make)(struct str name);
+    const char *listed_by; /* see struct names */
 };
 
 static inline struct names column_names(const struct column_set *set) {
-    return (struct names){&set->all->heading.name, sizeof *set->all, UP_TO_NULL};
+    return (struct names){&set->all->heading.name, sizeof *set->all, UP_TO_NULL, set->listed_by};
 }
 
 /* Also by its alias, or as a field such as "total_ns". NULL if there is none. */
 const struct column *column_find(const struct column_set *set, struct str name);
-/* The same, with an error that lists the valid names. */
+/* The same, with an error that helps to find the right name. */
 const struct column *column_require(const struct column_set *set, struct str name,
                                     struct error *err);

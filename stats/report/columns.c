@@ -1,5 +1,8 @@
 #include "stats/report/columns.h"
 
+#include <stdio.h>
+
+#include "base/decimal.h"
 #include "stats/analyses/bytes.h"
 #include "stats/analyses/exposed.h"
 #include "stats/analyses/flops.h"
@@ -58,11 +61,11 @@ static struct cell deviation(const struct figures *f, MAYBE_UNUSED unsigned whic
     return real_cell(sums_deviation(f->sums));
 }
 
-static struct cell percentile(const struct figures *f, unsigned percent) {
+static struct cell percentile(const struct figures *f, unsigned millionths) {
     duration_list *durations = &sums_extras(f->sums)->durations;
     if (f->sums->has_summaries || durations->len == 0)
         return NULL_CELL;
-    return integer_cell(values_percentile(durations->at, durations->len, percent));
+    return integer_cell(values_percentile(durations->at, durations->len, millionths));
 }
 
 /* clang-format off */
@@ -83,11 +86,11 @@ static const struct column byte_rate_parts[] = {
 
 
 static const struct column columns[] = {
-    {{"count", "Calls", "how many calls", AS_COUNT},
+    {{"count", "Calls", "how many calls", AS_COUNT, .gives_way = 8},
      measured, MEASURE_CALLS, .text_position = -1, .alias = "calls"}, /* as Paddle has it */
-    {{"total", "Total", "the sum of the calls' durations", AS_TIME},
+    {{"total", "Total", "the sum of the calls' durations", AS_TIME, .gives_way = 7},
      measured, MEASURE_TOTAL, .text_position = -2},
-    {{"self", "Self", "the calls' time outside their children", AS_TIME},
+    {{"self", "Self", "the calls' time outside their children", AS_TIME, .gives_way = 9},
      measured, MEASURE_SELF, .text_position = -3},
     {{"avg", "Avg", "total / count", AS_TIME, .gives_way = 6}, per_call, MEASURE_TOTAL, .alias = "ave"},
     {{"min", "Min", "the shortest call", AS_TIME, .gives_way = 1}, measured, MEASURE_MIN},
@@ -98,9 +101,10 @@ static const struct column columns[] = {
      running_share, .text_position = -4, .follows_weight = true},
 
     {{"stddev", "Stddev", "the sample standard deviation", AS_TIME}, deviation, 0, SHOW_ON_REQUEST, &squares_analysis},
-    {{"p50", "P50", "the median call", AS_TIME}, percentile, 50, SHOW_ON_REQUEST, &durations_analysis},
-    {{"p90", "P90", "the 90th percentile", AS_TIME}, percentile, 90, SHOW_ON_REQUEST, &durations_analysis},
-    {{"p99", "P99", "the 99th percentile", AS_TIME}, percentile, 99, SHOW_ON_REQUEST, &durations_analysis},
+    {{"p50", "P50", "the median call; any percentile will do, such as p95 or p99.9", AS_TIME},
+     percentile, 50 * ONE_PERCENT, SHOW_ON_REQUEST, &durations_analysis},
+    {{"p90", "P90", "the 90th percentile", AS_TIME}, percentile, 90 * ONE_PERCENT, SHOW_ON_REQUEST, &durations_analysis},
+    {{"p99", "P99", "the 99th percentile", AS_TIME}, percentile, 99 * ONE_PERCENT, SHOW_ON_REQUEST, &durations_analysis},
     {{"outer", "Outer", "total without calls inside a call of the same op or row", AS_TIME},
      measured, MEASURE_OUTER, SHOW_ON_REQUEST, &outer_analysis},
     {{"bytes", "Bytes", "the size of the tensors, or what a device span moves", AS_BYTES},
@@ -136,7 +140,41 @@ static const struct column columns[] = {
 };
 /* clang-format on */
 
-const struct column_set report_columns = {columns, .default_sort = "self"};
+/* Columns are told apart by their addresses, so each of these is made once and kept. */
+struct percentile_column {
+    struct column column;
+    char name[16], title[16];
+    struct percentile_column *earlier;
+};
+
+static const struct column *percentile_named(struct str name) {
+    static struct percentile_column *latest;
+    int64_t millionths;
+    str_strip_suffix(&name, "_ns");
+    if (name.len < 2 || name.len > strlen("p99.9999") || !str_strip_prefix(&name, "p"))
+        return NULL;
+    if (!is_digit(name.at[0]) || !decimal_read(name, PERCENT_DECIMALS, &millionths) ||
+        millionths > 100 * (int64_t)ONE_PERCENT)
+        return NULL;
+    for (const struct percentile_column *known = latest; known; known = known->earlier)
+        if (str_is(name, known->name + 1))
+            return &known->column;
+    struct percentile_column *made = mem_alloc(1, sizeof *made);
+    *made = (struct percentile_column){
+        {{made->name, made->title, "a percentile of the calls' durations", AS_TIME},
+         percentile,
+         (unsigned)millionths,
+         SHOW_ON_REQUEST,
+         &durations_analysis},
+        .earlier = latest};
+    snprintf(made->name, sizeof made->name, "p%.*s", (int)name.len, name.at);
+    snprintf(made->title, sizeof made->title, "P%.*s", (int)name.len, name.at);
+    latest = made;
+    return &made->column;
+}
+
+const struct column_set report_columns = {columns, .default_sort = "self", .make = percentile_named,
+                                          .listed_by = "opstat help columns"};
 
 bool column_adds_up(const struct column *column) {
     return column->get == measured && measure_infos[column->which].merges == BY_ADDING;

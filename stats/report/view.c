@@ -112,9 +112,10 @@ void view_set_headings(const struct view *view, const struct query *query,
                                                     key_info(*key)->numeric});
     for (size_t i = 0; i < columns->len; i++) {
         struct heading heading = columns->at[i]->heading;
-        if (view_names_column(view, columns->at[i]))
+        bool is_named = view_names_column(view, columns->at[i]);
+        if (view->are_columns_preset ? columns->at[i] == view->sort : is_named)
             heading.gives_way = 0;
-        else
+        if (!is_named)
             heading.is_hidden = says_nothing(columns, i, &table->rows);
         /* Some columns are only the host's, and some only the device's. */
         if (columns->at[i]->needs != NEEDS_NOTHING && table->rows.len > 0)

@@ -7,7 +7,8 @@
 struct view {
     const struct column_set *column_set; /* NULL if no tally is shown */
     bool has_default_columns;
-    column_list columns; /* after the default ones, if those are wanted */
+    column_list columns;     /* after the default ones, if those are wanted */
+    bool are_columns_preset; /* by the command, so the user does not insist on them */
     bool for_people, has_fixed_columns;
 
     const struct column *sort; /* NULL to sort by a key */

@@ -11,6 +11,8 @@ DATA = ROOT / "testdata"
 OPSTAT = str(Path(os.environ.get("OPSTAT", ROOT / "build/opstat")).resolve())
 INSTRUMENTED = bool(os.environ.get("OPSTAT_INSTRUMENTED"))  # under a sanitizer or an emulator
 
+os.environ.pop("COLUMNS", None)
+
 CNN = "pytorch/cnn_train.json.gz"
 RANK = "pytorch/ranks/rank-0.json"
 

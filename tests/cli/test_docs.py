@@ -35,7 +35,10 @@ class Docs(Case):
 
     def test_every_key_column_and_format_is_described(self):
         docs = "".join(page.read_text() for page in PAGES)
-        for args in (["--by=?"], ["--sort=?"], ["--input-format=?"], ["--strict=?"]):
+        for topic in ("keys", "columns"):
+            for line in self.opstat("help", topic).stdout.splitlines():
+                self.assertTrue(f"`{line.split()[0]}`" in docs, line)
+        for args in (["--input-format=?"], ["--strict=?"]):
             listed = re.split(r" are | one of ", self.opstat("x", *args, status=2).stderr.strip())[1]
             for word in re.split(r", | and ", listed):
-                self.assertIn(f"`{word}`", docs)
+                self.assertTrue(f"`{word}`" in docs, word)

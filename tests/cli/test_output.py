@@ -154,7 +154,7 @@ class Terminal(Case):
         self.addCleanup(os.close, self.screen)
         fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
         process = subprocess.Popen([OPSTAT, *args], cwd=DATA, stdin=subprocess.PIPE, stdout=terminal, stderr=terminal,
-                                   env={**os.environ, "TERM": "xterm", "NO_COLOR": "", **variables})
+                                   env={**os.environ, "TERM": "xterm", "NO_COLOR": "", "PAGER": "", **variables})
         os.close(terminal)
         return process
 
@@ -176,6 +176,16 @@ class Terminal(Case):
         self.assertEqual(("\x1b" in plain, "\u2026" in plain, max(map(len, plain.splitlines()))), (False, True, 80))
         self.assertNotIn("\u2026", self.opstat(RANK).stdout)
         self.assertIn("\x1b[31m", self.opstat("diff", "onnx-mlir/before.log", "onnx-mlir/after.log", "--color=always").stdout)
+
+    def test_long_text_goes_through_the_pager(self):
+        for args, is_paged in (([CNN], True), (["--help"], True), (["help", "keys"], True), ([CNN, "-n2"], False), ([CNN, "--format", "csv"], False)):
+            plain = self.finish(self.start(*args))
+            self.assertEqual(self.finish(self.start(*args, PAGER="echo $LESS; cat", LESS="R")), "R\r\n" * is_paged + plain)
+        self.assertTrue(self.finish(self.start(CNN, PAGER="no-such-pager")).endswith(self.finish(self.start(CNN))))
+
+    def test_a_terminal_is_pointed_to_why(self):
+        self.assertIn("`opstat why` says what to fix first.", self.finish(self.start(CNN)))
+        self.assertNotIn("opstat why", self.opstat(CNN, "--width", "80").stdout)
 
     def test_no_line_of_a_table_wraps(self):
         for args in ((CNN, "-n2", "-f", "^aten::(mul|add)"), ("diff", CNN, RANK, "-qn2", "-u", "ms"),

@@ -17,7 +17,7 @@ START_TEST(percentiles_are_by_nearest_rank) {
             sorted[i] = values[i] = (int64_t)random_below(&seed, count % 2 ? 5 : 1000);
         qsort(sorted, count, sizeof *sorted, ascending);
         for (unsigned percent = 1; percent <= 100; percent += 7)
-            ck_assert_int_eq(values_percentile(values, count, percent),
+            ck_assert_int_eq(values_percentile(values, count, percent * ONE_PERCENT),
                              sorted[(size_t)ceil((double)(count * percent) / 100) - 1]);
     }
 }

@@ -8,7 +8,7 @@ static const struct {
 } selections[OPT_COUNT] = {
     [OPT_FOCUS] = {"Only ops that match '", "' count."},
     [OPT_EXCLUDE] = {"Ops that match '", "' are left out."},
-    [OPT_WHERE] = {"Only spans with a key that matches '", "' count."},
+    [OPT_WHERE] = {"Only spans where '", "' holds count."},
     [OPT_UNDER] = {"Only what ran under an op that matches '", "' counts."},
     [OPT_FROM] = {"Spans that start in the first ", " are left out."},
     [OPT_TO] = {"Spans that start after the first ", " are left out."},
