@@ -61,15 +61,17 @@ static size_t edit_distance(struct str a, struct str b) {
     return cost[a.len][b.len];
 }
 
-/* A word may have a slip in every third letter, or be cut short, or go on as "self_time" does. */
+/* A word may be cut short, which is likeliest, or have a slip in every third letter, or go on as
+ * "self_time" does. SIZE_MAX if it is none of those. */
 static size_t remoteness(struct str word, struct str name) {
     size_t distance = edit_distance(word, name), shorter = MIN(word.len, name.len);
-    if (distance <= MAX(word.len, name.len) / 3)
-        return distance;
-    bool starts_alike = shorter >= 2 && edit_distance((struct str){word.at, shorter},
-                                                      (struct str){name.at, shorter}) == 0;
-    bool ends_a_word = word.len > shorter && !isalpha((unsigned char)word.at[shorter]);
-    return starts_alike && (shorter >= 3 || ends_a_word) ? distance : SIZE_MAX;
+    bool starts_alike =
+        edit_distance((struct str){word.at, shorter}, (struct str){name.at, shorter}) == 0;
+    if (starts_alike && word.len >= 3 && word.len < name.len)
+        return 1;
+    bool goes_on = starts_alike && word.len > name.len && !isalnum((unsigned char)word.at[shorter]);
+    bool is_near = distance <= MAX(word.len, name.len) / 3 || (goes_on && distance != SIZE_MAX);
+    return is_near ? 2 * distance : SIZE_MAX;
 }
 
 const char *names_nearest(struct names names, struct str word) {

@@ -98,6 +98,7 @@ struct heading {
 
     /* The rest matters only to people. */
     bool is_running; /* it follows from the order of the top rows, and means nothing below them */
+    bool is_chief;   /* a page shows it even on a phone */
     unsigned gives_way; /* on a narrow terminal, those with 1 are left out first; 0 for never */
     bool is_hidden;     /* it says nothing in this table, and is left out */
     bool follows_keys;  /* in a list, it stands after the labels */

@@ -58,10 +58,10 @@ void write_help(struct buf *out, const struct command *command) {
         add_usage(out, "", commands[i]);
     buf_puts(out, "An input is a file, a directory of files, or - for standard input.\n");
     for (enum option_id id = 0; id < OPT_COUNT; id++)
-        if (command_takes(command, id))
+        if (command_takes(command, id) && id != OPT_HELP)
             add_option(out, command, &cli_options[id]);
     if (command_takes(command, OPT_COLUMNS))
-        buf_printf(out, "See `opstat help keys` and `opstat help columns%s%s`.\n",
+        buf_printf(out, "See `opstat help keys` and `opstat help columns%s%s`. ",
                    command == commands[0] ? "" : " ", command == commands[0] ? "" : command->name);
     buf_printf(out, "Examples:\n%s", command->examples);
 }

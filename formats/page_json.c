@@ -8,6 +8,7 @@
 #include "formats/name_order.h"
 #include "formats/numbers.h"
 #include "formats/page_values.h"
+#include "formats/short_names.h"
 
 const char *tone_class(enum tone tone) {
     switch (tone) {
@@ -114,6 +115,33 @@ static void put_labels(const struct flat_table *flat, const struct key_heading *
     free(ranks);
 }
 
+/* By line, for the names that are too long to be shown whole. */
+static void put_short_names(const struct flat_table *flat) {
+    enum { LONGEST_NAME = 68 }; /* one line of a wide window */
+    name_list names = {0};
+    VEC(size_t) lines = {0};
+    struct buf name = {0};
+    for (size_t i = 0; !flat->is_chart && !flat->table->is_list && i < flat->lines.len; i++) {
+        name.len = 0;
+        spell_label(&name, flat, &flat->lines.at[i], NULL);
+        if (name.len <= LONGEST_NAME)
+            continue;
+        names_add(&names, buf_str(&name));
+        vec_push(&lines, i);
+    }
+    names_shorten(&names, LONGEST_NAME);
+    buf_puts(flat->out, "\"shortNames\":{");
+    for (size_t i = 0; i < lines.len; i++) {
+        name.len = 0;
+        buf_printf(&name, "%zu", lines.at[i]);
+        put_text_field(flat->out, buf_cstr(&name), buf_cstr(&names.at[i]));
+    }
+    close_with(flat->out, '}');
+    names_free(&names);
+    vec_free(&lines);
+    vec_free(&name);
+}
+
 static void put_key_column(const struct flat_table *flat, const struct key_heading *key) {
     struct buf title = {0};
     add_key_title(&title, key);
@@ -191,6 +219,7 @@ static void put_column(const struct flat_table *flat, size_t index) {
     put_text_field(out, "title", buf_cstr(&title));
     put_text_field(out, "help", column->help);
     put_flag(out, "isSorted", str_is(str_of(flat->table->sorted_by), column->name));
+    put_flag(out, "isChief", column->is_chief);
     put_flag(out, "isRunning", column->is_running);
     put_flag(out, "isPercent", quantity == AS_SHARE || quantity == AS_PERCENT_CHANGE);
     put_flag(out, "isChange",
@@ -216,6 +245,7 @@ static void put_flat(struct flat_table flat) {
     put_flag(out, "startsOpen", table->nesting == ROWS_AS_TREE);
     put_flag(out, "isReversed", table->is_reversed);
     put_labels(&flat, NULL);
+    put_short_names(&flat);
     put_depths_and_tones(&flat);
     buf_puts(out, "\"columns\":[");
     for (size_t i = 0; i < table->columns.len; i++)

@@ -114,9 +114,12 @@ void fold_rows(fold_list *folds) {
     struct tally *tally = folds->at->tally;
     if (!check_answerable(folds->at->query, trace) || !folds_begin(folds))
         return;
-    vec_each (origin, &tally->origins)
-        if (!origin->saved.is_filtered)
-            vec_extend(&origin->host_times, origin->run_lengths.len);
+    vec_each (origin, &tally->origins) {
+        bool may_have_all_runs =
+            origin->run_lengths.len > 0 || origin->runs <= trace->summaries.len;
+        if (!origin->saved.is_filtered && may_have_all_runs)
+            vec_extend(&origin->host_times, origin->runs);
+    }
     bool *is_under = find_paths_under(folds->at->query, trace);
     vec_each (summary, &trace->summaries) {
         struct placed_row row = {&trace->sites.at[summary->site], summary_measures(trace, summary)};

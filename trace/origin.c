@@ -106,6 +106,8 @@ struct origin origin_copy(const struct origin *origin) {
                           .runs = origin->runs,
                           .false_runs = origin->false_runs,
                           .warmup = origin->warmup,
+                          .lines = origin->lines,
+                          .matched_lines = origin->matched_lines,
                           .has_rank = origin->has_rank,
                           .rank = origin->rank,
                           .saved = origin->saved};

@@ -57,6 +57,24 @@ static const char *caption_of(struct document *document, const struct table *tab
     return caption;
 }
 
+/* People are spared the folder that all files lie in, which the heading names. */
+static void drop_common_folder(struct table *table, struct row_source source) {
+    const origin_list *origins = &source.tally->origins;
+    size_t position = query_position(source.query, KEY_FILE);
+    struct str folder = str_of(origins->at->path);
+    str_split_last(&folder, '/');
+    vec_each (origin, origins)
+        while (folder.at && (strncmp(origin->path, folder.at, folder.len) != 0 ||
+                             origin->path[folder.len] != '/'))
+            str_split_last(&folder, '/');
+    if (!folder.at || position == table->keys.len)
+        return;
+    vec_each (row, &table->rows) {
+        struct label *file = (struct label *)&row->labels[position];
+        file->value = str_drop(file->value, MIN(folder.len + 1, file->value.len));
+    }
+}
+
 static void present_scope_calls(struct document *document, struct table *table,
                                 struct row_source source, const struct calls *calls,
                                 enum scope scope) {
@@ -71,6 +89,8 @@ static void present_scope_calls(struct document *document, struct table *table,
             MAX(table->usual_time, (double)MAX(call->time[CALL_START], call->time[CALL_TOTAL]));
     }
     listing_fill(table, source, &rows);
+    if (source.view->for_people)
+        drop_common_folder(table, source);
     uint64_t selected = calls->of[scope].selected;
     table->rows.hidden = selected - rows.len;
     vec_push(&document->sections,

@@ -77,7 +77,7 @@ const struct cli_option cli_options[OPT_COUNT] = {
     [OPT_QUIET] = {'q', "quiet", NULL, "print no warnings and no progress", OPTIONS_COMMON},
     [OPT_COLOR] = {0, "color", "auto|always|never", "colour the text (auto: on a terminal)",
         OPTIONS_COMMON, &word_value},
-    [OPT_WIDTH] = {0, "width", "N", "fit text into N columns (the terminal's); 0 cuts nothing",
+    [OPT_WIDTH] = {0, "width", "N", "fit text into N columns; 0 cuts nothing",
         OPTIONS_COMMON, &count_value},
     [OPT_HELP] = {'h', "help", NULL, "show the options of a command", OPTIONS_COMMON, .has_no_default = true},
     [OPT_VERSION] = {0, "version", NULL, "show the version", OPTIONS_COMMON, .has_no_default = true},

@@ -110,6 +110,7 @@ export class FlameView {
 
   showDetail(box) {
     this.dock.replaceChildren(detailOf(this.flat, box.frame));
+    this.dock.onkeydown = ({ key }) => (key === "Escape" ? this.leaveZoom() : null);
     box.scrollIntoView({ block: "nearest" }); // its margin keeps it clear of the details
   }
 

@@ -24,6 +24,10 @@ export class FlatTable {
     }
   }
 
+  shownName(row) {
+    return this.shortNames[row] ?? this.names[row];
+  }
+
   // It only tells of rows that the report hides.
   isNote(row) {
     return this.tones[row] === "note";

@@ -70,6 +70,7 @@ class Page {
 
   search(text) {
     this.query = new Query(text);
+    byId("searched").textContent = this.query.isEmpty ? "" : `The tables have only the rows that match the search "${text.trim()}".`;
     for (const panel of this.shown) panel.update(this.query);
   }
 

@@ -5,7 +5,14 @@ import { NO_ROW } from "./flat_table.js";
 
 const MAX_WORDS = 30; // each takes a bit of an integer
 
-const patternOf = (word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/,/g, ",\\s*");
+// PyTorch prints shapes as [[4,32],[32],[]], with an empty list for each argument that a row leaves out.
+const withoutWrapping = (word) => word.replace(/^torch\.Size\((.*)\)$/, "$1").replace(/^\[(\[.*\])\]$/, "$1");
+
+function patternOf(word) {
+  const pieces = withoutWrapping(word).split(/(,\[\]|^\[\],)/);
+  const literal = (piece) => piece.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/,/g, ",\\s*");
+  return pieces.map((piece, i) => (i % 2 === 1 ? `(?:${literal(piece)})?` : literal(piece))).join("");
+}
 
 export class Query {
   constructor(text) {

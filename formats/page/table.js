@@ -69,7 +69,7 @@ export class TableView {
 
   makeLine(row) {
     const { flat } = this;
-    const name = element("td", { className: "name" }, element("span", {}, ...this.query.marked(flat.names[row])));
+    const name = element("td", { className: "name" }, element("span", {}, ...this.query.marked(flat.shownName(row))));
     name.style.setProperty("--depth", flat.depths[row]);
     if (flat.hasChildren(row)) name.prepend(element("i", { className: "toggle", ariaHidden: "true" }));
     const cells = flat.columns.map((column) => element("td", { className: this.classOf(column) }, column.texts[row]));
@@ -89,7 +89,7 @@ export class TableView {
     const { columns, isList } = this.flat;
     const isLeadingPercent = column === columns.find((other) => other.isPercent && !other.isRunning);
     const isVerdict = !column.values && !column.ranks;
-    const isChief = isList || isVerdict || isLeadingPercent || column === this.sizingColumn();
+    const isChief = column.isChief || isList || isVerdict || isLeadingPercent || column === this.sizingColumn();
     const isStale = column.isRunning && !this.outline.isInOwnOrder;
     return [isChief || column === this.outline.order.column ? "chief" : "", isStale ? "stale" : ""].join(" ");
   }
@@ -187,7 +187,12 @@ export class TableView {
     this.detail = null;
     if (row !== NO_ROW) {
       const cell = element("td", { colSpan: this.heads.size }, detailOf(this.flat, row));
-      this.detail = { row, line: element("tr", { className: "details" }, cell) };
+      const onkeydown = ({ key }) => {
+        if (key !== "Escape") return;
+        this.showDetail(NO_ROW);
+        this.lines.get(row).focus();
+      };
+      this.detail = { row, line: element("tr", { className: "details", onkeydown }, cell) };
     }
     this.showRows();
   }

@@ -25,7 +25,8 @@ static bool take_line(void *context, const struct line *line, MAYBE_UNUSED struc
     return line->number < MOST_LINES && sample->lines.len < MOST_TELLING_LINES;
 }
 
-/* The text that a pattern finds most often, and the first line that has it. */
+/* The text that a pattern finds most often, and the last line that has it. The first such line is
+ * often only the program's own start. */
 struct marker {
     struct str word, line;
     size_t count;
@@ -41,8 +42,7 @@ static struct marker commonest(const struct sample *sample, const char *pattern)
         if (!regex_find(re, *line, &match, NO_MATTER))
             continue;
         struct marker *marker = vec_slot(&markers, intern(&words, regex_group(&match, 0)));
-        if (marker->count++ == 0)
-            *marker = (struct marker){regex_group(&match, 0), *line, 1};
+        *marker = (struct marker){regex_group(&match, 0), *line, marker->count + 1};
         if (marker->count > best.count)
             best = *marker;
     }
@@ -133,24 +133,19 @@ struct contest {
     struct buf best;
 };
 
-static void try_guess(struct contest *c, const struct guess *guess) {
-    char *texts[] = {[PATTERN_PUSH] = spell(guess, c->push.word, true), [PATTERN_POP] = NULL};
-    if (finds(texts[PATTERN_PUSH], c->push.line)) {
-        texts[PATTERN_POP] = spell(guess, c->pop.word, true);
-        bool names_op = finds(texts[PATTERN_POP], c->pop.line);
-        if (!names_op) {
-            free(texts[PATTERN_POP]);
-            texts[PATTERN_POP] = spell(guess, c->pop.word, false);
-        }
-        size_t pairs;
-        double score =
-            score_pairs(c->sample, texts, &pairs) / (names_op ? 1 : 3); /* any would pair */
-        if (2 * pairs >= c->push.count && score > c->best_score) {
-            c->best_score = score;
-            c->best.len = 0;
-            buf_printf(&c->best, "  push: '%s'\n  pop: '%s'\n%s", texts[PATTERN_PUSH],
-                       texts[PATTERN_POP], guess->time->unit_field);
-        }
+static void try_guess(struct contest *c, const struct guess *guess, bool pop_has_op) {
+    char *texts[] = {[PATTERN_PUSH] = spell(guess, c->push.word, true),
+                     [PATTERN_POP] = spell(guess, c->pop.word, pop_has_op)};
+    size_t pairs = 0;
+    double score =
+        finds(texts[PATTERN_PUSH], c->push.line) ? score_pairs(c->sample, texts, &pairs) : 0;
+    if (!pop_has_op) /* such a pop pairs with any push, which proves little */
+        score /= 3;
+    if (2 * pairs >= c->push.count && score > c->best_score) {
+        c->best_score = score;
+        c->best.len = 0;
+        buf_printf(&c->best, "  push: '%s'\n  pop: '%s'\n%s", texts[PATTERN_PUSH],
+                   texts[PATTERN_POP], guess->time->unit_field);
     }
     free(texts[PATTERN_PUSH]);
     free(texts[PATTERN_POP]);
@@ -167,8 +162,11 @@ static bool add_markers(struct buf *fields, const struct sample *sample) {
     for (const char *const *thread = thread_forms; *thread; thread++)
         for (const char *const *layout = **thread ? layouts : layouts_without_thread; *layout;
              layout++)
-            for (const struct op_form *op = op_forms; op->before; op++)
-                try_guess(&c, &(struct guess){guess.time, *thread, *layout, op});
+            for (const struct op_form *op = op_forms; op->before; op++) {
+                guess = (struct guess){guess.time, *thread, *layout, op};
+                try_guess(&c, &guess, true);
+                try_guess(&c, &guess, false);
+            }
     buf_add(fields, buf_str(&c.best));
     vec_free(&c.best);
     return c.best_score > 0;
@@ -197,8 +195,7 @@ bool starter_suggest(struct buf *yaml, const char *path) {
     struct source src;
     if (!source_open(&src, path, (struct read_tuning){.threads = 1}, NO_MATTER))
         return false;
-    struct sample sample = {
-        regex_compile(OPENING_MARKER "|" CLOSING_MARKER "|" ANY_DURATION, NO_MATTER)};
+    struct sample sample = {regex_compile(TELLING_LINE, NO_MATTER)};
     lines_read(&src, take_line, &sample, NO_MATTER);
     source_close(&src);
     buf_puts(yaml, "log:\n");

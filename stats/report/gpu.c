@@ -27,7 +27,8 @@ static const struct column device_columns[] = {
      listed_value, GPU_FIRST_SHARE + GPU_EXPOSED_COMMUNICATION, SHOW_TO_PEOPLE},
     {{"exposed_memory_percent", "Exposed memory", "exposed_memory / wall", AS_SHARE},
      listed_value, GPU_FIRST_SHARE + GPU_EXPOSED_MEMORY, SHOW_TO_PEOPLE},
-    {{"idle_percent", "Idle", "idle / wall", AS_SHARE}, listed_value, GPU_FIRST_SHARE + GPU_IDLE, SHOW_TO_PEOPLE},
+    {{"idle_percent", "Idle", "idle / wall", AS_SHARE, .is_chief = true},
+     listed_value, GPU_FIRST_SHARE + GPU_IDLE, SHOW_TO_PEOPLE},
     {{0}},
 };
 

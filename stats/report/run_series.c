@@ -3,7 +3,7 @@
 #include "stats/series.h"
 
 static const time_list *times_of(const struct origin *origin, enum run_clock clock) {
-    if (clock == IN_NO_OP)
+    if (clock == BY_HOST_TIME || (clock == IN_NO_OP && origin->run_lengths.len > 0))
         return &origin->host_times;
     bool has_windows = clock == BY_WINDOW && origin->window_lengths.len > 0;
     return has_windows ? &origin->window_lengths : &origin->run_lengths;

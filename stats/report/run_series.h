@@ -24,8 +24,9 @@ struct run_series {
 /* What the length of a run is taken from. */
 enum run_clock {
     BY_MARKER,
-    BY_WINDOW, /* or by its marker, for an origin that has no windows */
-    IN_NO_OP,  /* the part of its marker that the host's spans leave */
+    BY_WINDOW,    /* or by its marker, for an origin that has no windows */
+    BY_HOST_TIME, /* the self time of the host's spans */
+    IN_NO_OP,     /* the part of its marker that the host's spans leave */
 };
 
 /* Whether every origin that has runs of its own can tell that. */

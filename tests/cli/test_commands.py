@@ -32,7 +32,7 @@ class Formats(Case):
         self.assertIn("| format | pytorch |", self.opstat("info", RANK, "--format=markdown").stdout)
 
     def test_a_mistyped_command_is_not_only_a_missing_file(self):
-        self.refuses(["dif", "a", "b"], "dif: cannot open", "nor is it a command")
+        self.refuses(["zzz", "a", "b"], "zzz: cannot open", "nor is it a command")
         for args in (["dif.json"], ["gpu", "ranks"]):
             self.assertNotIn("command", self.opstat(*args, status=2).stderr)
 

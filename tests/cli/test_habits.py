@@ -8,7 +8,7 @@ from harness import CNN, RANK, Case, span
 class WrongWords(Case):
     def test_the_nearest_is_named_instead_of_all(self):
         for args, meant in ((["--by", "shapes"], "shape"), (["--by", "op_name"], "op"), (["--by", "tid"], "thread"),
-                            (["--group-by", "op"], "--by"), (["--limit=3"], "--top"), (["--warm", "1"], "--warmup"),
+                            (["--group-by", "op"], "--by"), (["--limit=3"], "--top"), (["--form", "csv"], "--format"),
                             (["--min_percent=1"], "--min-percent"), (["--json"], "--format json"), (["-c", "median"], "p50"),
                             (["-s", "totla"], "total"), (["-c", "Self"], "self"), (["--scope", "gpu"], "device"),
                             (["--where", "shpe=1"], "shape"), (["--format", "md"], "markdown")):
@@ -48,7 +48,7 @@ class Asking(Case):
         for name in ("p101", "p-1", "p", "p9x"):
             self.refuses([trace, "-c", name], "unknown column")
         for limit, status in (("950us", 0), ("949us", 1)):
-            self.opstat("check", trace, "--config", self.file(f"budgets:\n- {{op: a, metric: p95, max: {limit}}}\n", "c.yaml"), status=status)
+            self.opstat("check", trace, "--config", self.file(f"budgets:\n- {{op: a, column: p95, max: {limit}}}\n", "c.yaml"), status=status)
 
     def test_where_not_keeps_nulls(self):
         trace = self.file([span("a", 0, 1, args={"x": "yes"}), span("b", 2, 1, args={"x": "no"}), span("c", 4, 1)])
@@ -124,6 +124,6 @@ class Starter(Case):
     def test_the_lines_that_match_are_counted_and_nesting_can_be_turned_off(self):
         log = self.file("0 B a\nhello\n1 B b\n3 E b\n10 E a\n")
         patterns = "log:\n  push: '(?<time>\\d+) B (?<op>.)'\n  pop: '(?<time>\\d+) E (?<op>.)'\n  unit: ns\n"
-        self.assertIn("The patterns match 8 of 10 lines.", self.opstat(log, log, "--config", self.file(patterns, "c.yaml")).stdout)
+        self.assertIn("The patterns match 8 of 10 lines.", self.opstat(log, self.file(log.read_text(), "twin"), "--config", self.file(patterns, "c.yaml")).stdout)
         self.assertEqual(self.report(log, "--config", self.tmp / "c.yaml").column("self_ns"), {"a": 8, "b": 2})
         self.assertEqual(self.report(log, "--config", self.file(patterns + "  nest: false\n", "c.yaml")).column("self_ns"), {"a": 10, "b": 2})

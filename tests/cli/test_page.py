@@ -473,3 +473,79 @@ class Media(PageCase):
         self.evaluate("addEventListener('beforeprint', () => (window.printed = document.querySelectorAll('tr.row').length))")
         self.assertTrue(self.browser.print().startswith(b"%PDF"))
         self.assertEqual((self.evaluate("printed"), len(self.each(NAMES)), self.each("details[open]")), (79, 20, []))
+
+
+class SmallScreensAndPaper(PageCase):
+    def on_paper(self):
+        self.browser.devtools("Emulation.setEmulatedMedia", media="print")
+        self.addCleanup(self.browser.devtools, "Emulation.setEmulatedMedia", media="")
+
+    def test_paper_names_the_outlier_and_the_search(self):
+        calm, slow_one = self.file(steps(10, 10, 10), "calm.json"), self.file(steps(10, 90, 10), "slow.json")
+        self.open(calm, slow_one, "--run-marker", "step")
+        self.search("ste")
+        self.assertEqual(self.text("#searched"), "")
+        self.on_paper()
+        self.assertIn(f"The longest was run 2 of {slow_one}.", self.text("#findings"))
+        self.assertIn('match the search "ste".', self.text("#searched"))
+
+    def test_long_names_differ_and_are_never_cut(self):
+        names = [KERNEL.replace("needle", word) for word in ("Mul", "Div", "Add")] + ["Cijk_" * 30 + tile + "_SU" * 40 for tile in "AB"]
+        self.open(self.file([span(name, 10 * i, 9 - i) for i, name in enumerate(names)]))
+        for change in (lambda: None, self.narrow, self.on_paper):
+            change()
+            shown = self.each(f"{NAMES} span")
+            self.assertEqual((len(set(shown)), max(map(len, shown))), (5, 68))
+            for side in ("Width", "Height"):
+                self.assertEqual(self.each(f"{NAMES} span", f"scroll{side}"), self.each(f"{NAMES} span", f"client{side}"))
+
+    def test_saved_reports_without_wall_times_have_a_chart_of_their_runs(self):
+        self.open("repeats/base")
+        runs = self.report("repeats/base", "--by", "file,run", "-n0").column("self_ns")
+        self.assertEqual((len(self.each(".bars .bar")), len(runs)), (100, 100))
+        self.assertIn(f"to {max(runs.values()) / 1e6:.2f} ms).", self.text("#findings"))
+
+    def test_after_back_the_search_box_agrees_with_the_table(self):
+        self.open(self.file(ops(3)))
+        self.evaluate("addEventListener('unload', () => {})")  # which keeps the page out of the browser's cache
+        self.search("op1")
+        self.browser.open(self.file("<!DOCTYPE html><link rel=icon href=data:,>", "other.html"))
+        self.browser.send("/back")
+        self.assertIn((self.each("#search", "value"), self.each(NAMES)), [([""], ["op0", "op1", "op2"]), (["op1"], ["op1"])])
+
+    def test_gpu_names_the_most_idle_and_keeps_that_column_on_a_phone(self):
+        kernels = [span("k", ts, length, cat="kernel", pid=gpu, args={"device": gpu}) for gpu, length in enumerate((30, 10, 20))
+                   for ts in (0, 100 - length)]
+        self.narrow()
+        self.open("gpu", self.file({"schemaVersion": 1, "traceEvents": kernels}))
+        self.assertIn("The most idle is gpu/1, at 80.0%.", self.text("#findings"))
+        self.assertIn("Idle", self.each("th"))
+
+    def test_info_has_room_for_its_first_column_on_a_phone(self):
+        self.narrow()
+        self.open("info", CNN)
+        self.assertEqual(len(set(self.each(".list:has(.prose) td.name span", "offsetHeight"))), 1)
+        self.assertEqual(self.evaluate("document.documentElement.scrollWidth <= innerWidth"), True)
+
+    def test_calls_leaves_out_the_folder_that_all_files_share(self):
+        for name in ("a/1.json", "ab/2.json"):
+            self.file([span("op", 0, 1)], name)
+        self.open("calls", self.tmp)
+        self.assertEqual(self.column("File"), ["a/1.json", "ab/2.json"])
+
+    def test_escape_leaves_the_copy_button(self):
+        self.open(self.file(ops(3)))
+        self.click(NAMES)
+        self.focus(".details .copy")
+        self.press(ESCAPE)
+        self.assertEqual((self.each(".details"), self.focused("cells[0].textContent")), ([], "op0"))
+        self.click(".frame")
+        self.focus(".flame .copy")
+        self.press(ESCAPE)
+        self.assertEqual(self.focused(), "all")
+
+    def test_a_shape_is_found_as_pytorch_prints_it(self):
+        self.open(CNN, "--by", "op,shape", "-f", "mkldnn_conv")
+        for pasted in ("[[5, 3, 32, 32], [8, 3, 3, 3], [8], [], [], [], []]", "[[5, 3, 32, 32]]", "torch.Size([5, 3, 32, 32])"):
+            self.search(pasted)
+            self.assertEqual(self.each(NAMES), ["aten::mkldnn_convolution", "[5,3,32,32], [8,3,3,3], [8]"])

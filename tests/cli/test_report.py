@@ -88,9 +88,9 @@ class Inputs(Case):
 
 class Usage(Case):
     def test_mistakes_list_what_is_valid(self):
-        for args, piece in ((["--by", "colour"], "signature"), (["-s", "speed"], "cum_percent"), (["-c", "+p5"], "p50"),
-                            (["--form", "csv"], "--format"), (["-z"], "-b (--by)"), (["--format", "xml"], "markdown"),
-                            (["--scope", "gpu"], "device"), (["--strict=cut"], "truncated"), (["--gate"], "--by"),
+        for args, piece in ((["--by", "colour"], "help keys"), (["-s", "speed"], "help columns"),
+                            (["--form", "csv"], "--format"), (["-z"], "help report"), (["--format", "xml"], "markdown"),
+                            (["--scope", "gpu"], "device"), (["--strict=cut"], "truncated"), (["--gate"], "report has no option"),
                             (["--input-format", "tf"], "pytorch"), (["-s", "node"], "add it to --by"),
                             (["-f", "(a"], "(a"), (["--from", "5"], "20ms"), (["-n"], "needs a value"),
                             (["--reverse=1"], "no value"), (["-j", "0"], "1 or more"), (["-w", "4"], "only 4")):

@@ -41,10 +41,11 @@ class SpanTable(Case):
         rows = self.rows(RANKS, "--by", "file,op,parent")
         by_id = {row["id"]: row for row in rows}
         self.assertEqual(len(by_id), len(rows))
+        self.assertEqual(Counter(row["scope"] for row in rows if row["launch_id"]), {"device": 20})
         for row in rows:
             if row["scope"] == "host":
                 self.assertEqual(by_id[row["parent_id"]]["op"] if row["parent_id"] else "", row["parent"])
-            if row["scope"] == "device":
+            if row["launch_id"]:
                 launch = by_id[row["launch_id"]]
                 self.assertEqual((launch["file"], launch["op"][:4]), (row["file"], "cuda"))
 

@@ -137,6 +137,26 @@ static void add_cause_chart(struct document *document, const struct gpu_source *
     query_free(&query);
 }
 
+static void add_most_idle(struct buf *text, struct document *document,
+                          const struct gpu_source *source) {
+    struct query query = {0};
+    choose_device_keys(&query, source);
+    struct table devices =
+        bars_of(document, source, &query, (const char *const[]){"idle_percent", NULL});
+    const struct row *most = devices.rows.at;
+    bool are_alike = true;
+    vec_each (row, &devices.rows) {
+        are_alike &= cell_number(*row->cells) == cell_number(*most->cells);
+        if (cell_number(*row->cells) > cell_number(*most->cells))
+            most = row;
+    }
+    if (!are_alike)
+        buf_printf(text, " The most idle is %s, at %.1f%%.", most->labels->value.at,
+                   cell_number(*most->cells));
+    table_free(&devices);
+    query_free(&query);
+}
+
 static void state_time(struct document *document, const struct gpu_source *source,
                        const struct cell *all) {
     const struct cell *shares = all + GPU_FIRST_SHARE;
@@ -152,6 +172,7 @@ static void state_time(struct document *document, const struct gpu_source *sourc
     if (cell_number(all[GPU_IDLE]) > 0) {
         buf_putc(&text, ' ');
         add_idle_causes(&text, source, all);
+        add_most_idle(&text, document, source);
     }
     if (waits.rows.len > 0)
         buf_puts(&text, " While the GPU waited for it, the host was in:");

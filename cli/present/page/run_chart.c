@@ -54,9 +54,19 @@ static struct charted_runs by_samples(struct document *document, const struct di
     return runs;
 }
 
-static void state_wall_time(struct document *document, const struct run_series *series) {
+/* Older saved reports and a user's tables have runs, but do not tell their wall times. */
+static struct charted_runs by_host_time(const origin_list *origins) {
+    return (struct charted_runs){
+        {[SIDE_NEW] = run_series_by_clock(origins->at, origins->len, BY_HOST_TIME)},
+        .title = "Self time per run: host",
+        "All spans of all threads, added up, as an input does not tell its wall times.",
+    };
+}
+
+static void state_time(struct document *document, const char *lead,
+                       const struct run_series *series) {
     struct buf text = {0};
-    buf_puts(&text, "A run took ");
+    buf_puts(&text, lead);
     add_duration(&text, series->median);
     if (series->count > 1) {
         buf_printf(&text, " (the median of %zu, from ", series->count);
@@ -66,6 +76,11 @@ static void state_wall_time(struct document *document, const struct run_series *
         buf_putc(&text, ')');
     }
     buf_putc(&text, '.');
+    vec_each (run, &series->runs)
+        if (run->time == series->longest && run_is_outlier(series, run)) {
+            buf_printf(&text, " The longest was run %u of %s.", run->run, run->origin->path);
+            break;
+        }
     statement_add(&document->page.highlights, document_keep(document, &text));
     vec_free(&text);
 }
@@ -164,13 +179,21 @@ static void add_chart(struct document *document, struct charted_runs *runs) {
 void present_runs(struct document *document, const struct report *report, const struct diff *diff) {
     const origin_list *origins = &report->tally->origins;
     struct charted_runs runs = {0};
-    if (!diff || origins_know(origins->at, origins->len, BY_MARKER))
+    bool has_clock = origins_know(origins->at, origins->len, BY_MARKER);
+    bool goes_by_host =
+        !diff && !has_clock && origins_know(origins->at, origins->len, BY_HOST_TIME);
+    if (goes_by_host)
+        runs = by_host_time(origins);
+    else if (!diff || has_clock)
         runs = by_clock(origins, diff);
     else if (report->scopes.len > 0)
         runs = by_samples(document, diff, report->scopes.at);
-    if (!diff && runs.sides[SIDE_NEW].count > 0) /* a diff has it in a heading */
-        state_wall_time(document, &runs.sides[SIDE_NEW]);
-    add_chart(document, &runs);
+    bool has_times = !goes_by_host || runs.sides[SIDE_NEW].sum > 0; /* rows may not be by run */
+    if (!diff && has_times && runs.sides[SIDE_NEW].count > 0)       /* a diff has it in a heading */
+        state_time(document, goes_by_host ? "The spans of a run add up to " : "A run took ",
+                   &runs.sides[SIDE_NEW]);
+    if (has_times)
+        add_chart(document, &runs);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         run_series_free(&runs.sides[side]);
 }
