@@ -1,4 +1,4 @@
-/* How many floating-point operations one call of an op takes. docs/why.md lists the formulas. */
+/* How many floating-point operations one call of an op takes. docs/flops.md lists the formulas. */
 #pragma once
 
 #include "trace/trace.h"

@@ -1,4 +1,4 @@
-/* What each device did in each run, and why it stood idle. docs/why.md defines the figures. */
+/* What each device did in each run, and why it stood idle. docs/gpu.md defines the figures. */
 #pragma once
 
 #include "base/vec.h"
