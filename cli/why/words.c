@@ -5,7 +5,9 @@
 #include "base/utf8.h"
 #include "cli/present/page/command_line.h"
 #include "formats/labels.h"
+#include "formats/numbers.h"
 #include "trace/base_name.h"
+#include "trace/source.h"
 
 enum { SUBJECT_WIDTH = 80, LONGEST_PATTERN = 70 };
 
@@ -31,6 +33,22 @@ static const char *keep(struct diagnosis *d, struct buf *text) {
     return kept;
 }
 
+/* Without this, a function would seem to take longer than its evidence shows. */
+static void add_neighbours(struct buf *text, const struct diagnosis *d,
+                           const struct finding *finding) {
+    if (finding->rule->kind != COST_OUTSIDE_OPS || finding->key.subject_kind != A_FUNCTION)
+        return;
+    uint32_t chief = 0;
+    double time = usual_neighbours(&d->usual, &finding->key, &chief);
+    if (time < finding->cost / 10)
+        return;
+    buf_puts(text, " Of this, ");
+    add_duration(text, time);
+    buf_puts(text, " is just before or after it, in ");
+    add_subject(text, frame_function(tally_text(d->tally, chief)));
+    buf_putc(text, '.');
+}
+
 const char *finding_sentence(struct diagnosis *d, const struct finding *finding) {
     struct buf text = {0};
     for (const char *c = wording_of(d, finding)->sentence; *c; c++) {
@@ -47,6 +65,7 @@ const char *finding_sentence(struct diagnosis *d, const struct finding *finding)
         text.len--; /* it goes before the full stop */
         buf_printf(&text, " (%.*s).", (int)place.len, place.at);
     }
+    add_neighbours(&text, d, finding);
     return keep(d, &text);
 }
 

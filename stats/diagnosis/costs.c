@@ -308,7 +308,7 @@ static void merge(void *state, void *later, const struct merging *merging) {
         ledger->device = merging_string(merging, ledger->device);
         vec_each (cost, &ledger->costs) {
             uint32_t *strings[] = {&cost->key.subject, &cost->key.next_op, &cost->key.source,
-                                   &cost->key.family};
+                                   &cost->key.family, &cost->key.neighbour};
             for (size_t i = 0; i < ARRAY_LEN(strings); i++)
                 *strings[i] = merging_string(merging, *strings[i]);
         }

@@ -55,6 +55,27 @@ static struct cost_key outside_ops(const struct host_judge *j, const struct stre
     return key;
 }
 
+/* A function names a stretch if it covers most of it. Charges the long parts before and after that
+ * function as its neighbours', and returns how much of `part` they are. */
+static int64_t charge_neighbours(const struct host_judge *j, const struct stretch *stretch,
+                                 struct cost_key key, struct interval part, uint32_t run) {
+    const struct span *frame = frame_around(j, stretch->thread, stretch->time);
+    const struct interval sides[] = {{stretch->time.from, frame->start},
+                                     {span_end(frame), stretch->time.to}};
+    int64_t charged = 0;
+    for (size_t i = 0; i < ARRAY_LEN(sides); i++) {
+        int64_t time = MIN(sides[i].to, part.to) - MAX(sides[i].from, part.from);
+        if (time <= 0 || sides[i].to - sides[i].from < LONG_STRETCH_NS)
+            continue;
+        key.neighbour = op_of(j, frame_around(j, stretch->thread, sides[i]));
+        if (key.neighbour == key.subject)
+            continue;
+        ledger_charge(j->ledger, key, run, time);
+        charged += time;
+    }
+    return charged;
+}
+
 /* The kind of an op that is at fault by itself, and else `usual`. */
 static enum cost_kind kind_of_op(const struct host_judge *j, const struct span *op,
                                  enum cost_kind usual) {
@@ -120,6 +141,8 @@ static void charge_stretch(struct host_judge *j, struct stretch *stretch, struct
     else if (!j->ledger->is_on_device && !j->fold->trace->dispatches_ops)
         return;
     int64_t time = part.to - part.from;
+    if (key.subject_kind == A_FUNCTION)
+        time -= charge_neighbours(j, stretch, key, part, run);
     if (key.kind == COST_OVERHEAD && j->ledger->is_on_device)
         time = charge_sync(j, part.from, time, run);
     ledger_charge(j->ledger, key, run, time);

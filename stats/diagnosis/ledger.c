@@ -3,8 +3,8 @@
 void ledger_charge(struct ledger *ledger, struct cost_key key, uint32_t run, int64_t time) {
     if (time <= 0)
         return;
-    uint32_t tuple[] = {key.kind,   key.subject_kind, key.subject, key.next_op,
-                        key.source, key.family,       run};
+    uint32_t tuple[] = {key.kind,   key.subject_kind, key.subject,   key.next_op,
+                        key.source, key.family,       key.neighbour, run};
     struct cost *cost =
         vec_slot(&ledger->costs, tuples_number(&ledger->index, tuple, ARRAY_LEN(tuple)) - 1);
     *cost = (struct cost){key, run, cost->time + MIN(time, INT64_MAX - cost->time)};

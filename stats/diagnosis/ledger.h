@@ -28,6 +28,8 @@ struct cost_key {
     uint32_t subject;
     uint32_t next_op; /* after a gap, whose subject is the op before it */
     uint32_t source, family;
+    uint32_t
+        neighbour; /* the function that ran instead, in a stretch that is mostly the subject's */
 };
 
 struct cost {

@@ -149,3 +149,23 @@ expense_list usual_expenses(const struct usual_run *u, bit_set kinds, enum group
     vec_free(&all);
     return expenses;
 }
+
+double usual_neighbours(const struct usual_run *u, const struct cost_key *key, uint32_t *chief) {
+    struct tuples index = {0};
+    time_list sums = {0};
+    double all = 0, most = 0;
+    vec_each (cost, &u->ledger->costs) {
+        if (cost->key.neighbour == 0 || cost->key.subject != key->subject ||
+            u->roles[cost->run] != RUN_IS_USUAL)
+            continue;
+        all += (double)cost->time;
+        double sum = add_to(&index, &sums, &cost->key.neighbour, 1, cost->time);
+        if (sum > most) {
+            most = sum;
+            *chief = cost->key.neighbour;
+        }
+    }
+    tuples_free(&index);
+    vec_free(&sums);
+    return all / u->count[RUN_IS_USUAL];
+}

@@ -40,3 +40,7 @@ enum grouping { BY_KIND, BY_SUBJECT, BY_FAMILY };
 /* The largest first. Costs of a kind outside the set `kinds` are left out. The caller frees them.
  */
 expense_list usual_expenses(const struct usual_run *usual, bit_set kinds, enum grouping grouping);
+
+/* Of the stretches that a function names: the mean time in which others ran, and the chief of
+ * those. */
+double usual_neighbours(const struct usual_run *usual, const struct cost_key *key, uint32_t *chief);

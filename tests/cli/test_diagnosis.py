@@ -49,6 +49,12 @@ class Host(WhyCase):
         self.assert_has(self.why(events)["tables"][0]["rows"][0], finding="outside_ops", subject="tokenize", source="train.py:12",
                         cost_ns=8e6, percent=80)
 
+    def test_a_function_that_is_only_most_of_a_gap_is_not_said_to_take_all_of_it(self):
+        events = steps(lambda at, _: [frame("a.py(1): decode", at, 3 * MS), frame("a.py(5): resize", at + 3 * MS, 5 * MS),
+                                      op("aten::mm", at + 8 * MS, 2 * MS)])
+        self.assertEqual(self.findings(events)[0], ("outside_ops", "resize", 8e6))
+        self.assertIn("resize (a.py:5). Of this, 3.00 ms is just before or after it, in decode.", self.text(events))
+
     def test_without_frames_a_gap_is_named_by_its_neighbours(self):
         events = steps(lambda at, _: [op("aten::mm", at, MS), op("aten::add", at + 9 * MS, MS)])
         self.assertEqual(self.findings(events)[0], ("outside_ops", "the code between aten::mm and aten::add", 8e6))
@@ -100,6 +106,14 @@ class Device(WhyCase):
         self.assertEqual(self.findings(events), [("input", LOADER, 6e6), ("hot_op", "aten::mm", 4e6)])
         hidden = steps(lambda at, n: [op("aten::mm", at, 20), launch(n + 1, at), kernel(n + 1, at, 10 * MS), note(LOADER, at + 20, MS)])
         self.assertEqual(self.findings(hidden), [("hot_op", "aten::mm", 1e7)])
+
+    def test_the_launches_after_a_blocking_call_are_charged_to_it(self):
+        def step(at, n):
+            late = [event for i in range(10) for event in (op("aten::add", at + 5 * MS + 500 * i, 500), launch(100 * n + i + 2, at + 5400 + 500 * i),
+                                                           kernel(100 * n + i + 2, at + 5400 + 500 * i, 100))]
+            return [launch(100 * n + 1, at), kernel(100 * n + 1, at, 5 * MS), op("aten::item", at + 10, 5 * MS - 10),
+                    span("cudaStreamSynchronize", at + 20, 5 * MS - 20, cat="cuda_runtime"), *late]
+        self.assertIn(("sync", "aten::item", 4e6), self.findings(steps(step)))
 
     def test_only_exposed_communication_costs(self):
         events = steps(lambda at, n: [op("aten::mm", at, 20), launch(n + 1, at), kernel(n + 1, at, 7 * MS), launch(n + 9, at + 30),
@@ -176,6 +190,15 @@ class Keys(Case):
                     "aten::scaled_dot_product_attention": "attention", "aten::gelu": "elementwise", "aten::sum": "reduction",
                     "aten::embedding": "indexing", "aten::transpose": "layout", "c10d::allreduce_": "communication", "my_step": None}
         self.assertEqual(self.by("family", [op(name, 10 * i, 5) for i, name in enumerate(families)]), families)
+
+    def test_a_diff_of_other_names_suggests_family(self):
+        sides = [self.file([op(f"{side}{i}", 10 * i, 5) for i in range(8)], side) for side in ("gemm_a", "gemm_b")]
+        self.assertIn("--by family", self.opstat("diff", *sides).stdout)
+        self.assertNotIn("--by family", self.opstat("diff", sides[0], sides[0]).stdout)
+
+    def test_the_module_of_an_onnx_node(self):
+        modules = self.report("onnxruntime/encoder.json.gz", "-f", "^MatMul$", "--by", "module").column("count")
+        self.assertEqual(modules, {"/layer.*": 112})
 
     def test_a_label_sets_the_family(self):
         config = self.file("labels:\n  - {where: {op: '^my_'}, family: attention}\n", "config.yaml")

@@ -30,8 +30,13 @@ class Docs(Case):
 
     def test_links_lead_somewhere(self):
         for page in PAGES:
-            for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text()):
-                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+            prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.S)
+            for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", prose):
+                target = page.parent / name if name else page
+                self.assertTrue(target.exists(), f"{page.name}: {name}")
+                if anchor:
+                    titles = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+                    self.assertIn(anchor, [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles], page.name)
 
     def test_every_key_column_and_format_is_described(self):
         docs = "".join(page.read_text() for page in PAGES)
