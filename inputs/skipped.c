@@ -22,7 +22,7 @@ void skipped_finish(struct skipped_files *skipped, struct warnings *warnings) {
         if (alike->count > MOST_NAMED)
             buf_printf(&alike->paths, " and %" PRId64 " more", alike->count - MOST_NAMED);
         warn(warnings, WARN_SKIPPED_FILE, "%s: %s", buf_cstr(&alike->paths),
-             interned(&skipped->causes, i + 1).at);
+             skipped->causes.strings.at[i].at);
         warning_count(&warnings->of[WARN_SKIPPED_FILE], alike->count - 1);
         vec_free(&alike->paths);
     }
