@@ -116,7 +116,7 @@ bool names_choose(struct names names, const char *noun, struct str word, size_t 
 
 bool names_choose_several(struct names names, struct str list, bit_set *chosen, struct error *err) {
     while (list.at) {
-        size_t index;
+        size_t index = 0;
         if (!names_choose(names, NULL, str_trim(str_split(&list, ',')), &index, err))
             return false;
         *chosen |= BIT(index);

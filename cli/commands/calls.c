@@ -18,7 +18,8 @@ enum { USUAL_CALLS = 20 };
 
 /* clang-format off */
 static const struct column columns[] = {
-    {{"start", "Start", "from the file's first span, as --from counts", AS_TIME}, listed_value, CALL_START, .ascends = true},
+    {{"start", "Start", "from the file's first span, as --from counts", AS_TIME, .gives_way = 2},
+     listed_value, CALL_START, .ascends = true},
     {{"total", "Total", "its duration", AS_TIME}, listed_value, CALL_TOTAL},
     {{"self", "Self", "the part of that outside its children", AS_TIME, .gives_way = 1}, listed_value, CALL_SELF},
     {{0}},

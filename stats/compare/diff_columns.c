@@ -47,8 +47,8 @@ static struct cell verdict(const struct figures *f, MAYBE_UNUSED unsigned which)
 
 /* clang-format off */
 static const struct column columns[] = {
-    {{"base", "Base", "the time per run in BASE", AS_TIME}, time_of, SIDE_BASE},
-    {{"new", "New", "the time per run in NEW", AS_TIME}, time_of, SIDE_NEW},
+    {{"base", "Base", "the time per run in BASE", AS_TIME, .gives_way = 7}, time_of, SIDE_BASE},
+    {{"new", "New", "the time per run in NEW", AS_TIME, .gives_way = 7}, time_of, SIDE_NEW},
     {{"change", "Change", "new - base", AS_TIME_CHANGE, .gives_way = 3}, change},
     {{"change_percent", "Change%", "change / base", AS_PERCENT_CHANGE}, change_percent},
     {{"base_count", "Base calls", "the median calls per run in BASE", AS_COUNT, .gives_way = 1},
@@ -61,9 +61,9 @@ static const struct column columns[] = {
     {{"typical", "Typical", "with repeats: the usual best time in BASE", AS_TIME}, estimate, TYPICAL, SHOW_IN_JSON},
     {{"shift", "Shift", "with repeats: the likeliest change of that", AS_TIME_CHANGE}, estimate, SHIFT, SHOW_IN_JSON},
     {{"shift_percent", "Shift%", "shift / typical", AS_PERCENT_CHANGE}, estimate, SHIFT_PERCENT, SHOW_IN_JSON},
-    {{"low_percent", "Low%", "with repeats: the least that the change can well be", AS_PERCENT_CHANGE},
+    {{"low_percent", "Low%", "with repeats: the least that the change can well be", AS_PERCENT_CHANGE, .gives_way = 5},
      bound, BOUND_LOW, SHOW_UNLESS_FIXED},
-    {{"high_percent", "High%", "with repeats: the most", AS_PERCENT_CHANGE},
+    {{"high_percent", "High%", "with repeats: the most", AS_PERCENT_CHANGE, .gives_way = 5},
      bound, BOUND_HIGH, SHOW_UNLESS_FIXED},
     {{"detectable_percent", "Detectable%", "with repeats: the least rise that would have shown", AS_SHARE},
      bound, BOUND_DETECTABLE, SHOW_ON_REQUEST},

@@ -109,8 +109,9 @@ class Device(WhyCase):
 
     def test_the_launches_after_a_blocking_call_are_charged_to_it(self):
         def step(at, n):
-            late = [event for i in range(10) for event in (op("aten::add", at + 5 * MS + 500 * i, 500), launch(100 * n + i + 2, at + 5400 + 500 * i),
-                                                           kernel(100 * n + i + 2, at + 5400 + 500 * i, 100))]
+            late = []
+            for number, start in enumerate(range(at + 5 * MS, at + 10 * MS, 500), 100 * n + 2):
+                late += [op("aten::add", start, 500), launch(number, start + 400), kernel(number, start + 400, 100)]
             return [launch(100 * n + 1, at), kernel(100 * n + 1, at, 5 * MS), op("aten::item", at + 10, 5 * MS - 10),
                     span("cudaStreamSynchronize", at + 20, 5 * MS - 20, cat="cuda_runtime"), *late]
         self.assertIn(("sync", "aten::item", 4e6), self.findings(steps(step)))

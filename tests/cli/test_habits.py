@@ -48,7 +48,8 @@ class Asking(Case):
         for name in ("p101", "p-1", "p", "p9x"):
             self.refuses([trace, "-c", name], "unknown column")
         for limit, status in (("950us", 0), ("949us", 1)):
-            self.opstat("check", trace, "--config", self.file(f"budgets:\n- {{op: a, column: p95, max: {limit}}}\n", "c.yaml"), status=status)
+            self.opstat("check", trace, "--config", self.file(f"budgets:\n- {{op: a, column: p95, max: {limit}}}\n", "c.yaml"),
+                        status=status)
 
     def test_where_not_keeps_nulls(self):
         trace = self.file([span("a", 0, 1, args={"x": "yes"}), span("b", 2, 1, args={"x": "no"}), span("c", 4, 1)])
@@ -67,6 +68,8 @@ class Asking(Case):
             for how in ({"args": ["--width", "60"]}, {"env": {**os.environ, "COLUMNS": "60"}}):
                 lines = self.opstat(command, trace, *how.pop("args", []), **how).stdout.splitlines()
                 self.assertEqual((max(map(len, lines)) <= 60, lines[-2].endswith(name)), (True, True), lines)
+        self.assertIn(name, self.opstat("diff", trace, trace, "--width", "72").stdout)
+        self.assertIn(name, self.opstat("calls", trace, "--width", "60").stdout)
         self.assertIn("Max", self.opstat(trace, "--width", "0", env={**os.environ, "COLUMNS": "60"}).stdout)
 
     def test_files_that_are_skipped_for_one_cause_get_one_warning(self):
@@ -81,8 +84,10 @@ class Asking(Case):
 
 def events(threads):
     """Of 3 requests on each thread, as (milliseconds, thread, whether it begins, op)."""
-    request = [(0, True, "request"), (1, True, "decode"), (5, False, "decode"), (6, True, "infer"), (16, False, "infer"), (20, False, "request")]
-    return sorted((25 * i + 3 * thread + ms, thread, begins, op) for thread in range(threads) for i in range(3) for ms, begins, op in request)
+    request = [(0, True, "request"), (1, True, "decode"), (5, False, "decode"), (6, True, "infer"), (16, False, "infer"),
+               (20, False, "request")]
+    return sorted((25 * i + 3 * thread + ms, thread, begins, op) for thread in range(threads) for i in range(3) for ms, begins,
+                  op in request)
 
 
 LENGTHS = {"request": 20, "decode": 4, "infer": 10}
@@ -124,6 +129,8 @@ class Starter(Case):
     def test_the_lines_that_match_are_counted_and_nesting_can_be_turned_off(self):
         log = self.file("0 B a\nhello\n1 B b\n3 E b\n10 E a\n")
         patterns = "log:\n  push: '(?<time>\\d+) B (?<op>.)'\n  pop: '(?<time>\\d+) E (?<op>.)'\n  unit: ns\n"
-        self.assertIn("The patterns match 8 of 10 lines.", self.opstat(log, self.file(log.read_text(), "twin"), "--config", self.file(patterns, "c.yaml")).stdout)
+        self.assertIn("The patterns match 8 of 10 lines.",
+                      self.opstat(log, self.file(log.read_text(), "twin"), "--config", self.file(patterns, "c.yaml")).stdout)
         self.assertEqual(self.report(log, "--config", self.tmp / "c.yaml").column("self_ns"), {"a": 8, "b": 2})
-        self.assertEqual(self.report(log, "--config", self.file(patterns + "  nest: false\n", "c.yaml")).column("self_ns"), {"a": 10, "b": 2})
+        self.assertEqual(self.report(log, "--config", self.file(patterns + "  nest: false\n", "c.yaml")).column("self_ns"),
+                         {"a": 10, "b": 2})

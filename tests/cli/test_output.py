@@ -178,7 +178,8 @@ class Terminal(Case):
         self.assertIn("\x1b[31m", self.opstat("diff", "onnx-mlir/before.log", "onnx-mlir/after.log", "--color=always").stdout)
 
     def test_long_text_goes_through_the_pager(self):
-        for args, is_paged in (([CNN], True), (["--help"], True), (["help", "keys"], True), ([CNN, "-n2"], False), ([CNN, "--format", "csv"], False)):
+        for args, is_paged in (([CNN], True), (["--help"], True), (["help", "keys"], True), ([CNN, "-n2"], False),
+                               ([CNN, "--format", "csv"], False)):
             plain = self.finish(self.start(*args))
             self.assertEqual(self.finish(self.start(*args, PAGER="echo $LESS; cat", LESS="R")), "R\r\n" * is_paged + plain)
         self.assertTrue(self.finish(self.start(CNN, PAGER="no-such-pager")).endswith(self.finish(self.start(CNN))))

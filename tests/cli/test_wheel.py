@@ -1,4 +1,4 @@
-"""The wheel, installed in a fresh environment outside the checkout. It is $OPSTAT_WHEEL, or is made of the binary under test."""
+"""The wheel, installed in a fresh environment outside the checkout: $OPSTAT_WHEEL, or one of the binary under test."""
 import ast
 import json
 import os
@@ -31,11 +31,13 @@ class Wheel(Case):
 
     def python(self, code):
         """The value that the code leaves in `result`."""
-        return ast.literal_eval(output_of(self.home / "bin/python", "-I", "-c", f"import opstat, pathlib, warnings\n{code}\nprint(repr(result))"))
+        return ast.literal_eval(output_of(self.home / "bin/python", "-I", "-c",
+                                          f"import opstat, pathlib, warnings\n{code}\nprint(repr(result))"))
 
     def test_it_gives_the_command_the_types_and_the_licence(self):
         self.assertEqual(output_of(self.home / "bin/opstat", CNN), self.opstat(CNN).stdout.strip())
-        self.assertEqual([len(list(self.home.glob(f"lib/*/*/{name}"))) for name in ("opstat/py.typed", "opstat-*/licenses/LICENSE")], [1, 1])
+        self.assertEqual([len(list(self.home.glob(f"lib/*/*/{name}"))) for name in ("opstat/py.typed", "opstat-*/licenses/LICENSE")],
+                         [1, 1])
 
     def test_rows_are_those_of_the_json_with_their_scope(self):
         rows = self.python(f"result = opstat.report(pathlib.Path({RANK!r}), by=['op', 'shape'], columns=['+p95', 'gpu'], "
@@ -51,7 +53,8 @@ class Wheel(Case):
             self.assertEqual(rows[0], {"scope": "host", **self.report(command, *inputs)["tables"][0]["rows"][0]})
         for command, path in (("why", RANK), ("gpu", RANK), ("memory", "pytorch/leak.json.gz"), ("ranks", "pytorch/ranks"),
                               ("info", RANK), ("check", RANK)):
-            self.assertEqual(self.python(f"result = opstat.{command}({path!r}, config={config!r})"), self.report(command, path, "--config", config))
+            self.assertEqual(self.python(f"result = opstat.{command}({path!r}, config={config!r})"),
+                             self.report(command, path, "--config", config))
         self.python(f"result = opstat.export({RANK!r}, output={str(self.tmp / 'spans.csv')!r})")
         self.assertEqual((self.tmp / "spans.csv").read_text(), self.opstat("export", RANK, "--format", "csv").stdout)
         self.assertEqual(self.python(f"result = opstat.make_report('-r', {BEFORE!r})"), self.opstat("make-report", "-r", BEFORE).stdout)
@@ -70,5 +73,6 @@ class Wheel(Case):
         for call in ("report('chrome/push_pop.json')", f"export('chrome/push_pop.json', output={str(self.tmp / 'x.csv')!r})"):
             caught = self.python(f"with warnings.catch_warnings(record=True) as caught: opstat.{call}\n"
                                  "result = [(w.category.__name__, w.filename, 'opstat: warning: ' + str(w.message)) for w in caught]")
-            self.assertEqual(caught, [("OpstatWarning", "<string>", line) for line in self.opstat("chrome/push_pop.json").stderr.splitlines()])
+            self.assertEqual(caught,
+                             [("OpstatWarning", "<string>", line) for line in self.opstat("chrome/push_pop.json").stderr.splitlines()])
             self.assertTrue(caught)

@@ -73,8 +73,8 @@ def database(name: str, count: int, script: str, inserts: Sequence[str]) -> Path
         with contextlib.closing(sqlite3.connect(path)) as db:
             db.executescript((inputs.ROOT / "testdata" / script).read_text() + "PRAGMA page_size = 4096; VACUUM;")
             for insert in inserts:
-                db.execute(f"WITH RECURSIVE steps(i, t) AS (SELECT 0, 10000 UNION ALL SELECT i + 1, t + 10000 FROM steps LIMIT {count // 3}) "
-                           f"INSERT INTO {insert}")
+                db.execute("WITH RECURSIVE steps(i, t) AS (SELECT 0, 10000 UNION ALL SELECT i + 1, t + 10000 FROM steps "
+                           f"LIMIT {count // 3}) INSERT INTO {insert}")
             db.commit()
     return inputs.kept(f"{count}-spans.{name}", write)
 
@@ -82,7 +82,8 @@ def database(name: str, count: int, script: str, inserts: Sequence[str]) -> Path
 def databases(count: int) -> dict[str, tuple[Path, str]]:
     """Each with the SQL that adds up its spans by name."""
     process, few = 1 << 48 | 11 << 24, f"FROM steps LIMIT {len(NAMES)}"
-    op, kernel, name = f"'aten::operator_' || (i % {len(NAMES)})", "'void at::native::elementwise_kernel<' || i || '>()'", f"100 + i % {len(NAMES)}"
+    op, name = f"'aten::operator_' || (i % {len(NAMES)})", f"100 + i % {len(NAMES)}"
+    kernel = "'void at::native::elementwise_kernel<' || i || '>()'"
     nsys = database("sqlite", count, "nsys/two_ranks.sql", [
         f"StringIds SELECT 100 + i, {kernel} {few}",
         f"NVTX_EVENTS SELECT t, t + 8000, 59, {op}, {process + 1}, NULL FROM steps",
