@@ -66,7 +66,8 @@ make_sysroot() (
 write_cross_file() {
   cat >"$root/$static/machine.ini" <<END
 [binaries]
-c = '$triplet-gcc'
+# Meson looks for a library without a pkg-config file only where the compiler says that it searches.
+c = ['$triplet-gcc', '-B$sysroot/usr/lib/$triplet/']
 ar = '$triplet-gcc-ar'
 strip = '$triplet-strip'
 pkgconfig = 'pkg-config'
@@ -76,7 +77,7 @@ sys_root = '$sysroot'
 pkg_config_libdir = ['$sysroot/usr/lib/$triplet/pkgconfig']
 [built-in options]
 c_args = ['-isystem', '$sysroot/usr/include']
-c_link_args = ['-static', '-L$sysroot/usr/lib/$triplet']
+c_link_args = ['-static']
 [host_machine]
 system = 'linux'
 cpu_family = '$cpu'
