@@ -33,9 +33,18 @@ static void sort_without_repeats(struct launches *launches) {
     launches->is_sorted = true;
 }
 
-/* The first that does not precede `wanted`. */
+/* The first that does not precede `wanted`. It is usually soon after the one before;
+ * pytorch_launches.c has the gain. */
 static const struct launch *search(struct launches *launches, const struct launch *wanted) {
-    return sort_lower_bound(launches->all.at, launches->all.at + launches->all.len, wanted);
+    enum { NEARBY = 16 };
+    struct launch *all = launches->all.at;
+    size_t from = launches->latest, to = from + NEARBY;
+    if (to >= launches->all.len || !precedes(&all[from], wanted) || precedes(&all[to], wanted)) {
+        from = 0;
+        to = launches->all.len;
+    }
+    launches->latest = (size_t)(sort_lower_bound(all + from, all + to, wanted) - all);
+    return all + launches->latest;
 }
 
 enum launch_search launches_find(struct launches *launches, const struct site *site,

@@ -14,6 +14,7 @@ struct launch {
 struct launches {
     VEC(struct launch) all;
     bool is_sorted;
+    size_t latest; /* the index that the last search gave */
 };
 
 enum launch_search {

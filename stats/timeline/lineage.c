@@ -158,7 +158,14 @@ void lineages_follow(struct lineages *l, const struct slice *slice, struct conte
     enum scope scope = slice->track->scope;
     for (size_t i = 0; scope == SCOPE_DEVICE && i < slice->count; i++)
         take_from_launch(l, &slice->spans[i], &contexts[i]);
-    follow_ancestors(l, slice, contexts);
+    if (l->wanted & ~(BIT(CONTEXT_RUN) | BIT(CONTEXT_LAUNCH))) {
+        follow_ancestors(l, slice, contexts);
+        return;
+    }
+    /* The default report needs no ancestors; pytorch_launches.c has the gain. */
+    for (uint32_t i = 0; scope == SCOPE_HOST && i < slice->count; i++)
+        if (is_launch(l, &slice->spans[i]))
+            note_launch(l, &slice->spans[i], slice->first_number + i, 0, &contexts[i]);
 }
 
 void lineages_free(struct lineages *l) {
