@@ -137,7 +137,7 @@ static void warn_of_lost_kernels(struct trace *trace, const enum call_kind *kind
                          (struct launch_event){span, span_site(trace, span)->process, kind});
         }
     merge_sort(events.at, events.len);
-    if (kernels.count > 0)
+    if (kernels.count > 0 && events.len > 0)
         count_lost(trace, events.at, events.len, &kernels, has_steps);
     vec_free(&events);
     id_map_free(&kernels);
