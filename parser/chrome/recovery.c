@@ -133,7 +133,10 @@ static bool is_too_large(const struct window *w, const struct json_cursor *c,
 bool step_event(struct document *d, struct window *w) {
     struct json_cursor c;
     enum json_status status = scan_or_repair(d, w, &c);
-    if (is_whole_trace(&d->batch.event))
+    /* At the top, the object has just been taken for an event, and a restart would lead back here.
+     */
+    bool can_restart = is_lost(d) || d->position != AT_TOP;
+    if (can_restart && is_whole_trace(&d->batch.event))
         return restart(d, w);
     bool has_phase = event_has(&d->batch.event, FIELD_PH);
     if (status == JSON_DEEP) { /* or it is the open brackets of many torn events, added up */

@@ -211,3 +211,10 @@ class Threads(Case):
             outputs = [self.opstat(self.file(data), "--by", "op,shape", "--format", "json", "-j", jobs) for jobs in (1, 2, 7)]
             self.assertEqual(len({(done.stdout, done.stderr) for done in outputs}), 1)
         self.assertNotIn("decoy", self.report(self.file(whole), "-j", 4).column("count"))
+
+
+class Repairs(Case):
+    def test_an_object_that_looks_like_a_trace_only_once_it_is_repaired_is_skipped(self):
+        event = '{"ph":"X","name":"a","ts":0,"dur":1}\n'
+        report = self.report(self.file(event + '{"name":""","id":1,"traceEvents":1}\n' + event), timeout=60)
+        self.assertEqual((report.column("count"), report.warnings), ({"a": 2}, {"bad_event": 1}))
