@@ -6,23 +6,24 @@
 #include "parser/logs/starter_forms.h"
 #include "trace/keys.h"
 
-enum { MOST_LINES = 20000, MOST_TELLING_LINES = 300, LONGEST_LINE = 1000 };
+enum { MOST_LINES = 20000, MOST_SAMPLED_LINES = 300, LONGEST_LINE = 1000 };
 
 /* Those of the first lines that have a marker or a duration. */
 struct sample {
-    struct regex *telling;
+    struct regex *filter;
     struct arena arena;
     VEC(struct str) lines;
 };
 
 /* Bad patterns and searches that PCRE2 gives up only make a guess lose. */
-#define NO_MATTER (&(struct error){0})
+#define IGNORED_ERROR (&(struct error){0})
 
 static bool take_line(void *context, const struct line *line, MAYBE_UNUSED struct error *err) {
     struct sample *sample = context;
-    if (line->text.len <= LONGEST_LINE && regex_find(sample->telling, line->text, NULL, NO_MATTER))
+    if (line->text.len <= LONGEST_LINE &&
+        regex_find(sample->filter, line->text, NULL, IGNORED_ERROR))
         vec_push(&sample->lines, arena_copy(&sample->arena, line->text));
-    return line->number < MOST_LINES && sample->lines.len < MOST_TELLING_LINES;
+    return line->number < MOST_LINES && sample->lines.len < MOST_SAMPLED_LINES;
 }
 
 /* The text that a pattern finds most often, and the last line that has it. The first such line is
@@ -33,13 +34,13 @@ struct marker {
 };
 
 static struct marker commonest(const struct sample *sample, const char *pattern) {
-    struct regex *re = regex_compile(pattern, NO_MATTER);
+    struct regex *re = regex_compile(pattern, IGNORED_ERROR);
     struct regex_match match = {0};
     struct interner words = {0};
     VEC(struct marker) markers = {0};
     struct marker best = {0};
     vec_each (line, &sample->lines) {
-        if (!regex_find(re, *line, &match, NO_MATTER))
+        if (!regex_find(re, *line, &match, IGNORED_ERROR))
             continue;
         struct marker *marker = vec_slot(&markers, intern(&words, regex_group(&match, 0)));
         *marker = (struct marker){regex_group(&match, 0), *line, marker->count + 1};
@@ -54,8 +55,8 @@ static struct marker commonest(const struct sample *sample, const char *pattern)
 }
 
 static bool finds(const char *pattern, struct str line) {
-    struct regex *re = regex_compile(pattern, NO_MATTER);
-    bool is_found = re && regex_find(re, line, NULL, NO_MATTER);
+    struct regex *re = regex_compile(pattern, IGNORED_ERROR);
+    bool is_found = re && regex_find(re, line, NULL, IGNORED_ERROR);
     regex_free(re);
     return is_found;
 }
@@ -93,15 +94,15 @@ static double score_pairs(const struct sample *sample, char *const texts[static 
     struct regex *compiled[2];
     struct pattern patterns[2];
     struct request request = {0};
-    request_add_key(&request, str_of("thread"), &(enum key){0}, NO_MATTER);
+    request_add_key(&request, str_of("thread"), &(enum key){0}, IGNORED_ERROR);
     for (enum pattern_kind kind = PATTERN_PUSH; kind <= PATTERN_POP; kind++) {
-        compiled[kind] = regex_compile(texts[kind], NO_MATTER);
+        compiled[kind] = regex_compile(texts[kind], IGNORED_ERROR);
         pattern_init(&patterns[kind], compiled[kind], kind, &request, &args);
     }
     *pairs = 0;
     vec_each (line, &sample->lines) {
-        bool is_push = pattern_find(&patterns[PATTERN_PUSH], *line, NO_MATTER);
-        if (!is_push && !pattern_find(&patterns[PATTERN_POP], *line, NO_MATTER))
+        bool is_push = pattern_find(&patterns[PATTERN_PUSH], *line, IGNORED_ERROR);
+        if (!is_push && !pattern_find(&patterns[PATTERN_POP], *line, IGNORED_ERROR))
             continue;
         const struct pattern *p = &patterns[is_push ? PATTERN_PUSH : PATTERN_POP];
         id_list *stack = vec_slot(&stacks, intern(&threads, pattern_text(p, p->key[KEY_THREAD])));
@@ -112,7 +113,7 @@ static double score_pairs(const struct sample *sample, char *const texts[static 
             *pairs += stack->at[--stack->len] == intern_find(&ops, op) || !op.at;
     }
     double score = (double)*pairs * (intern_count(&ops) > 1 ? 2 : 1) +
-                   intern_count(&ops) / (double)MOST_TELLING_LINES;
+                   intern_count(&ops) / (double)MOST_SAMPLED_LINES;
     for (enum pattern_kind kind = PATTERN_PUSH; kind <= PATTERN_POP; kind++) {
         pattern_free(&patterns[kind]);
         regex_free(compiled[kind]);
@@ -126,14 +127,14 @@ static double score_pairs(const struct sample *sample, char *const texts[static 
     return score;
 }
 
-struct contest {
+struct pattern_search {
     const struct sample *sample;
     struct marker push, pop;
     double best_score;
     struct buf best;
 };
 
-static void try_guess(struct contest *c, const struct guess *guess, bool pop_has_op) {
+static void try_guess(struct pattern_search *c, const struct guess *guess, bool pop_has_op) {
     char *texts[] = {[PATTERN_PUSH] = spell(guess, c->push.word, true),
                      [PATTERN_POP] = spell(guess, c->pop.word, pop_has_op)};
     size_t pairs = 0;
@@ -152,8 +153,8 @@ static void try_guess(struct contest *c, const struct guess *guess, bool pop_has
 }
 
 static bool add_markers(struct buf *fields, const struct sample *sample) {
-    struct contest c = {sample, commonest(sample, OPENING_MARKER),
-                        commonest(sample, CLOSING_MARKER)};
+    struct pattern_search c = {sample, commonest(sample, OPENING_MARKER),
+                               commonest(sample, CLOSING_MARKER)};
     struct guess guess = {time_forms};
     while (guess.time->pattern && !finds(guess.time->pattern, c.push.line))
         guess.time++;
@@ -176,10 +177,10 @@ static bool add_durations(struct buf *fields, const struct sample *sample) {
     const char *best = NULL;
     size_t most = 1; /* one line may be chance */
     for (const char *const *form = duration_forms; *form; form++) {
-        struct regex *re = regex_compile(*form, NO_MATTER);
+        struct regex *re = regex_compile(*form, IGNORED_ERROR);
         size_t count = 0;
         vec_each (line, &sample->lines)
-            count += regex_find(re, *line, NULL, NO_MATTER);
+            count += regex_find(re, *line, NULL, IGNORED_ERROR);
         regex_free(re);
         if (count > most) {
             most = count;
@@ -193,15 +194,15 @@ static bool add_durations(struct buf *fields, const struct sample *sample) {
 
 bool starter_suggest(struct buf *yaml, const char *path) {
     struct source src;
-    if (!source_open(&src, path, (struct read_tuning){.threads = 1}, NO_MATTER))
+    if (!source_open(&src, path, (struct read_tuning){.threads = 1}, IGNORED_ERROR))
         return false;
-    struct sample sample = {regex_compile(TELLING_LINE, NO_MATTER)};
-    lines_read(&src, take_line, &sample, NO_MATTER);
+    struct sample sample = {regex_compile(SAMPLED_LINE, IGNORED_ERROR)};
+    lines_read(&src, take_line, &sample, IGNORED_ERROR);
     source_close(&src);
     buf_puts(yaml, "log:\n");
     bool is_found = add_markers(yaml, &sample) || add_durations(yaml, &sample);
     vec_free(&sample.lines);
     arena_free(&sample.arena);
-    regex_free(sample.telling);
+    regex_free(sample.filter);
     return is_found;
 }

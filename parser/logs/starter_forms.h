@@ -8,7 +8,7 @@
 #define OPENING_MARKER "\\b(?i:begin|beginning|start|started|starting|enter|entered|entering|push)\\b|>>+|-+>|(?<=[ ,])B(?=[ ,])"
 #define CLOSING_MARKER "\\b(?i:end|ended|stop|stopped|finish|finished|done|completed?|exit|exited|exiting|leave|leaving|pop)\\b|<<+|<-+|(?<=[ ,])E(?=[ ,])"
 #define ANY_DURATION "\\d ?[mun\u00b5]?s(ec|\\b)|_[mun]?s\\b"
-#define TELLING_LINE "^(?=.*\\d).*?(?:" OPENING_MARKER "|" CLOSING_MARKER "|" ANY_DURATION ")"
+#define SAMPLED_LINE "^(?=.*\\d).*?(?:" OPENING_MARKER "|" CLOSING_MARKER "|" ANY_DURATION ")"
 
 #define NUMBER "\\d+(?:\\.\\d+)?"
 #define UNIT "(?<unit>[mun\u00b5]?s)(?:ec|econds?)?\\b"
