@@ -5,54 +5,36 @@
 /* Each thread keeps its own copy of the texts that it meets, so this many and no more. */
 enum { MAX_REMEMBERED = 1 << 13 };
 
-enum { ENDING_LENGTH = sizeof(uint32_t) };
-
-/* A hash of the bytes before the closing quote of a key. Fewer would not tell apart the many keys
- * that end in " id". */
-static inline size_t ending_before(const char *quote) {
-    uint32_t bytes;
-    memcpy(&bytes, quote - ENDING_LENGTH, sizeof bytes);
-    return bytes * GOLDEN_32 >> (32 - ENDING_BITS);
-}
-
-size_t plan_arg(struct scan_plan *plan, const char *name, enum arg_use use) {
-    size_t index = 0, len = strlen(name);
-    while (index < plan->arg_count && !str_is(plan->args[index], name))
-        index++;
-    assert(index < MAX_WANTED_ARGS);
-    plan->arg_count = MAX(plan->arg_count, index + 1);
-    plan->args[index] = str_of(name);
-    plan->args_by_use[use] |= BIT(index);
-    if (len >= ENDING_LENGTH)
-        plan->args_by_ending[ending_before(name + len)] |= BIT(index);
-    else /* what comes before the key could be anything */
-        for (size_t i = 0; i < ARRAY_LEN(plan->args_by_ending); i++)
-            plan->args_by_ending[i] |= BIT(index);
-    return index;
-}
-
-void plan_number(struct scan_plan *plan, const struct number_arg *arg) {
-    plan->numbers[plan_arg(plan, arg->name, ARG_NUMBER)] = arg;
-}
-
 static inline struct str unquoted(struct str value) {
     return value.len >= 2 && value.at[0] == '"' ? (struct str){value.at + 1, value.len - 2} : value;
 }
 
-enum { TEXT_HEADER = 1 + sizeof(uint32_t) };
+enum { TEXT_HEADER = 1 + sizeof(uint32_t), COPY_BLOCK = 32 };
 
-/* A packed string is the phase, then for each text: its index, its length, and its bytes. */
+/* A packed string is the phase, then for each text: its index, its length, and its bytes.
+ * This copies whole blocks, so it may read and write a block too many. With a plain memcpy(), the
+ * traces of CMake and ONNX Runtime take 6% longer. */
 static ALWAYS_INLINE char *pack_at(char *to, size_t index, struct str text) {
     uint32_t len = (uint32_t)text.len;
     *to = (char)index;
     memcpy(to + 1, &len, sizeof len);
-    memcpy(to + TEXT_HEADER, text.at, len);
+    size_t done = 0;
+    do {
+        memcpy(to + TEXT_HEADER + done, text.at + done, COPY_BLOCK);
+        done += COPY_BLOCK;
+    } while (done < len);
     return to + TEXT_HEADER + len;
 }
 
+/* `text` is part of the event. */
 static void pack(struct buf *out, size_t index, struct str text) {
-    vec_reserve(out, TEXT_HEADER + text.len);
+    vec_reserve(out, TEXT_HEADER + text.len + COPY_BLOCK);
     out->len = (size_t)(pack_at(out->at + out->len, index, text) - out->at);
+}
+
+static void pack_own_text(struct buf *out, size_t index, struct buf *text) {
+    vec_reserve(text, COPY_BLOCK);
+    pack(out, index, buf_str(text));
 }
 
 struct str packed_text(struct str packed, enum text text) {
@@ -69,7 +51,7 @@ struct str packed_text(struct str packed, enum text text) {
 
 static ALWAYS_INLINE void pack_fields(struct batch *batch, char phase, unsigned found) {
     const struct str *value = batch->event.value;
-    size_t room = 1 + 4 * TEXT_HEADER + value[FIELD_PID].len + value[FIELD_TID].len +
+    size_t room = 1 + COPY_BLOCK + 4 * TEXT_HEADER + value[FIELD_PID].len + value[FIELD_TID].len +
                   value[FIELD_CAT].len + value[FIELD_NAME].len;
     batch->scratch.len = 0;
     vec_reserve(&batch->scratch, room);
@@ -92,26 +74,15 @@ static void pack_trimmed_name(struct batch *batch, const struct scan_plan *plan)
 
 /* One to a line. */
 static void pack_arg_names(struct batch *batch) {
-    const struct raw_event *event = &batch->event;
     struct buf names = {0};
     buf_putc(&names, '"');
-    struct json_members members = json_members_of(event->value[FIELD_ARGS], &event->arg_colons);
-    for (const char *colon; (colon = json_next_member(&members));) {
-        buf_add(&names, json_member_key(members.object, colon));
+    for (size_t i = 0; i < batch->event.args.count; i++) {
+        buf_add(&names, json_member_key(&batch->event.args, i));
         buf_putc(&names, '\n');
     }
     buf_putc(&names, '"');
-    size_t len = names.len;
-    pack(&batch->scratch, TEXT_ARG_NAMES, (struct str){names.at, len});
+    pack_own_text(&batch->scratch, TEXT_ARG_NAMES, &names);
     vec_free(&names);
-}
-
-/* Whether the key that ends at `quote` is `name`. */
-static bool key_is(struct str name, struct str args, const char *quote) {
-    if ((size_t)(quote - args.at) < name.len + 2)
-        return false;
-    const char *key = quote - name.len;
-    return key[-1] == '"' && memcmp(key, name.at, name.len) == 0;
 }
 
 static void take_number(struct batch *batch, const struct number_arg *arg, struct str value) {
@@ -121,64 +92,26 @@ static void take_number(struct batch *batch, const struct number_arg *arg, struc
         vec_push(&batch->numbers, (struct record_number){arg->number, number});
 }
 
-static void take_arg(struct batch *batch, const struct scan_plan *plan, unsigned index,
-                     struct str value) {
+static inline void take_args(struct batch *batch, const struct scan_plan *plan, char phase) {
+    const struct raw_event *event = &batch->event;
     const bit_set *uses = plan->args_by_use;
-    if (set_has(uses[ARG_NUMBER], index))
-        take_number(batch, plan->numbers[index], unquoted(value));
-    if (set_has(uses[ARG_TEXT] | uses[ARG_TITLE], index))
-        pack(&batch->scratch, TEXT_FIRST_ARG + index, value);
-    else if (set_has(uses[ARG_MARK], index))
-        pack(&batch->scratch, TEXT_FIRST_ARG + index, (struct str){value.at, 0});
-}
-
-/* The slow way, for args whose keys may be spelled with escapes. */
-static void take_escaped_args(struct batch *batch, const struct scan_plan *plan, bit_set in_use,
-                              struct json_members members) {
-    for (const char *colon; (colon = json_next_member(&members));) {
-        struct str key = json_member_key(members.object, colon);
-        if (!key.at)
-            continue;
-        key = json_text(&batch->decoded, (struct str){key.at - 1, key.len + 2});
-        for (bit_set candidates = in_use; candidates != 0;) {
-            unsigned index = set_take(&candidates);
-            if (str_equal(key, plan->args[index]))
-                take_arg(batch, plan, index, json_member_value(members, colon));
-        }
+    bool is_span = phase != 'M';
+    for (size_t i = 0; i < event->wanted_count; i++) {
+        unsigned arg = event->wanted[i].index;
+        struct str value = event_wanted_value(event, i);
+        if (is_span && set_has(uses[ARG_NUMBER], arg))
+            take_number(batch, plan->numbers[arg], unquoted(value));
+        if (set_has(uses[is_span ? ARG_TEXT : ARG_TITLE], arg))
+            pack(&batch->scratch, TEXT_FIRST_ARG + arg, value);
+        else if (is_span && set_has(uses[ARG_MARK], arg))
+            pack(&batch->scratch, TEXT_FIRST_ARG + arg, (struct str){value.at, 0});
     }
-}
-
-static inline void take_plain_args(struct batch *batch, const struct scan_plan *plan,
-                                   bit_set in_use, struct json_members members) {
-    for (const char *colon; (colon = json_next_member(&members));) {
-        const char *quote = colon - 1;
-        while ((unsigned char)*quote <= ' ') /* the brace stops it, and "args" is before that */
-            quote--;
-        bit_set candidates = plan->args_by_ending[ending_before(quote)] & in_use;
-        while (candidates != 0) {
-            unsigned index = set_take(&candidates);
-            if (key_is(plan->args[index], members.object, quote))
-                take_arg(batch, plan, index, json_member_value(members, colon));
-        }
-    }
-}
-
-static inline void take_args(struct batch *batch, const struct scan_plan *plan) {
-    const json_colons *colons = &batch->event.arg_colons;
-    const bit_set *uses = plan->args_by_use;
-    bit_set in_use = batch->scratch.at[0] == 'M'
-                         ? uses[ARG_TITLE]
-                         : uses[ARG_TEXT] | uses[ARG_MARK] | uses[ARG_NUMBER];
-    struct json_members members = json_members_of(batch->event.value[FIELD_ARGS], colons);
-    if (batch->event.args_have_escapes)
-        take_escaped_args(batch, plan, in_use, members);
-    else
-        take_plain_args(batch, plan, in_use, members);
-    if (plan->arg_names)
+    if (plan->arg_names && event->args.count > 0)
         pack_arg_names(batch);
 }
 
-static const char *read_start(const struct raw_event *event, enum scale scale, int64_t *out) {
+static inline const char *read_start(const struct raw_event *event, enum scale scale,
+                                     int64_t *out) {
     if (!event_has(event, FIELD_TS))
         return "it has no \"ts\"";
     switch (decimal_parse_padded(unquoted(event->value[FIELD_TS]), scale, out)) {
@@ -253,7 +186,7 @@ static const char *add_if_about_memory(struct batch *batch, const struct scan_pl
     if (fault || (fault = memory_event_read(&read, &batch->decoded, event)))
         return fault;
     pack_fields(batch, MEMORY_PHASE, event->found & (1U << FIELD_PID | 1U << FIELD_TID));
-    pack(&batch->scratch, TEXT_NAME, buf_str(&batch->decoded));
+    pack_own_text(&batch->scratch, TEXT_NAME, &batch->decoded);
     read.allocation.site = intern(&batch->packed, buf_str(&batch->scratch));
     vec_push(&batch->memory_events, read);
     return NULL;
@@ -284,8 +217,7 @@ const char *batch_add(struct batch *batch, const struct scan_plan *plan, uint64_
     pack_fields(batch, phase, event->found & ~(trims ? 1U << FIELD_NAME : 0));
     if (trims)
         pack_trimmed_name(batch, plan);
-    if (event->arg_colons.len > 0)
-        take_args(batch, plan);
+    take_args(batch, plan, phase);
     record->number_count = (uint32_t)(batch->numbers.len - numbers_before);
     record->packed = intern(&batch->packed, buf_str(&batch->scratch));
     batch->records.len++;
@@ -296,6 +228,7 @@ void batch_clear(struct batch *batch) {
     batch->records.len = batch->numbers.len = batch->memory_events.len = 0;
     memset(batch->other_phases, 0, sizeof batch->other_phases);
     if (intern_count(&batch->packed) > MAX_REMEMBERED) {
+
         intern_free(&batch->packed);
         batch->resolved.len = 0;
     }
@@ -307,7 +240,8 @@ void batch_free(struct batch *batch) {
     vec_free(&batch->memory_events);
     intern_free(&batch->packed);
     vec_free(&batch->resolved);
-    vec_free(&batch->event.arg_colons);
+    event_free(&batch->event);
+    stencils_free(&batch->stencils);
     vec_free(&batch->scratch);
     vec_free(&batch->decoded);
 }

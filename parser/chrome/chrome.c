@@ -28,12 +28,21 @@ static void plan_dialect(struct scan_plan *plan, const struct request *request,
         plan_arg(plan, "device", ARG_TEXT);
 }
 
+/* A large model's trace needs 2 or 3 MiB. Many threads get less each, to keep the total small. */
+static size_t room_for_stencils(const struct read_tuning *tuning) {
+    enum { MIB = 1 << 20 };
+    if (tuning->portable || !json_has_vectors())
+        return 0;
+    return tuning->threads <= 4 ? 3 * MIB : MIB;
+}
+
 /* Returns the dialect if it is known already. */
 static const struct dialect *plan_scan(struct scan_plan *plan, const struct request *request,
                                        const struct read_options *options, struct str head) {
     *plan = (struct scan_plan){.scale = SCALE_US,
                                .skip_nested = options->tuning.portable ? json_skip_nested_portably
                                                                        : json_best_skipper(),
+                               .stencil_bytes = room_for_stencils(&options->tuning),
                                .arg_names = request->arg_names,
                                .allocations = request->allocations};
     plan_arg(plan, "name", ARG_TITLE);

@@ -11,16 +11,24 @@ static const struct {
 };
 
 /* `key` stands between its quotes. */
-static enum field field_of(struct str key) {
-    struct buf decoded = {0};
-    if (memchr(key.at, '\\', key.len)) {
-        json_decode(&decoded, (struct str){key.at - 1, key.len + 2});
-        key = buf_str(&decoded);
-    }
+void event_free(struct raw_event *event) {
+    vec_free(&event->room.colons);
+    vec_free(&event->room.wanted);
+    vec_free(&event->room.key);
+}
+
+struct str event_decode_key(struct raw_event *event, struct str key) {
+    struct str decoded = json_text(&event->room.key, (struct str){key.at - 1, key.len + 2});
+    event->digits_matter |= decoded.len != key.len; /* as in \u0070 */
+    return decoded;
+}
+
+static enum field field_of(struct raw_event *event, struct str key) {
+    key = event_decode_key(event, key);
+    event->digits_matter |= key.len > 0 && is_digit(str_end(key)[-1]); /* as in "id2" */
     enum field field = 0;
     while (field < FIELD_OTHER && !str_is(key, fields[field].name))
         field++;
-    vec_free(&decoded);
     return field;
 }
 
@@ -115,7 +123,8 @@ static enum json_status repair_string(struct json_cursor *c, enum field field, b
 
 /* From the end of the value of `*field`, or the opening brace, to the next value or past the
  * closing brace. Sets `*field` to what is next. */
-static enum json_status parse_key_text(struct json_cursor *c, enum field *field) {
+static enum json_status parse_key_text(struct json_cursor *c, struct raw_event *event,
+                                       enum field *field) {
     c->at = json_skip_blanks(c->at);
     if (*c->at != (*field == FIELD_NONE ? '{' : ',') && *c->at != '}')
         return json_fault(c, c->at);
@@ -126,42 +135,45 @@ static enum json_status parse_key_text(struct json_cursor *c, enum field *field)
         *field = FIELD_NONE;
         return JSON_OK;
     }
+
     struct str key;
     enum json_status status = json_skip_key(c, &key);
     if (status == JSON_OK)
-        *field = field_of(key);
+        *field = field_of(event, key);
+    return status;
+}
+
+/* The same, but it first tries the texts that followed this field before. */
+static ALWAYS_INLINE enum json_status pass_key_text(struct json_cursor *c, struct raw_event *event,
+                                                    enum field *field) {
+    struct key_text *known = event->texts_after[*field];
+    const char *start = c->at;
+    for (size_t i = 0; i < KEY_TEXTS && known[i].len > 0; i++)
+        if (memcmp(start, known[i].at, known[i].len) == 0) {
+            c->at += known[i].len;
+            *field = known[i].next;
+            if (*field != FIELD_NONE)
+                c->at = json_skip_blanks(c->at);
+            return JSON_OK;
+        }
+    enum json_status status = parse_key_text(c, event, field);
+    size_t len = (size_t)(c->at - start);
+    if (status == JSON_OK && len <= sizeof known->at && !c->repaired && !event->digits_matter) {
+        memmove(known + 1, known, (KEY_TEXTS - 1) * sizeof *known);
+        *known = (struct key_text){.len = (uint8_t)len, .next = (uint8_t)*field};
+        memcpy(known->at, start, len);
+    }
     return status;
 }
 
 static enum json_status scan_args(struct json_cursor *c, struct raw_event *event) {
+    const char *start = c->at;
     c->saw_escape = false;
-    enum json_status status = c->skip_nested(c, &event->arg_colons);
+    event->room.colons.len = 0;
+    enum json_status status = c->skip_nested(c, &event->room.colons);
+    event->args = json_members_of(str_range(start, c->at), &event->room.colons);
     event->args_have_escapes = c->saw_escape;
     return status;
-}
-
-static inline enum json_status scan_value(struct json_cursor *c, struct raw_event *event,
-                                          enum field field) {
-    if (field == FIELD_ARGS) {
-        event->arg_colons.len = 0;
-        if (*c->at == '{')
-            return scan_args(c, event);
-    }
-    return json_skip_value(c);
-}
-
-/* The end of a string without escapes, or of a plain number. Else NULL. */
-static ALWAYS_INLINE const char *pass_plain_value(const char *at) {
-    if (*at == '"') {
-        at = json_find_string_stop(at + 1);
-        return *at == '"' ? at + 1 : NULL;
-    }
-    if (!is_digit(*at))
-        return NULL;
-    at = json_find_number_stop(at);
-    if (__builtin_expect(*at == ',', true))
-        return at;
-    return *at == '\n' || *at == '}' ? at : NULL;
 }
 
 /* Whether the value of `field`, which ends at `at`, is the whole part of a number like 10,25. */
@@ -183,110 +195,51 @@ static enum json_status take_decimals(struct json_cursor *c, struct str *value) 
 }
 
 /* As parse_key_text(), after any decimals that a comma has parted from the value. */
-static enum json_status pass_between_values(struct json_cursor *c, struct raw_event *event,
-                                            enum field *field) {
+static ALWAYS_INLINE enum json_status
+pass_between_values(struct json_cursor *c, struct raw_event *event, enum field *field) {
     enum json_status status = JSON_OK;
     if (has_decimal_comma(event, *field, c->at))
         status = take_decimals(c, &event->value[*field]);
     if (status == JSON_OK)
-        status = parse_key_text(c, field);
+        status = pass_key_text(c, event, field);
     if (status != JSON_OK || *field == FIELD_NONE)
         return status;
     event->found |= 1U << *field;
     return *field == FIELD_EVENTS ? JSON_BAD : JSON_OK;
 }
 
-/* The same, but on over steady values, and it leaves a stencil of what it has passed. */
-static enum json_status parse_stretch(struct json_cursor *c, struct raw_event *event,
-                                      enum field *field) {
-    const char *start = c->at;
-    struct stretch stretch = {.next = *field};
-    for (;;) {
-        enum json_status status = pass_between_values(c, event, &stretch.next);
-        if (status != JSON_OK)
-            return status;
-        stretch.len = (size_t)(c->at - start);
-        if (stretch.next == FIELD_NONE)
-            break;
-        stretch.found |= 1U << stretch.next;
-        const char *end = pass_plain_value(c->at);
-        if (!end ||
-            !stencils_take_in(&event->stencils, &stretch, stretch.next, str_range(c->at, end)))
-            break;
-        event->value[stretch.next] = str_range(c->at, end);
-        stretch.steady[stretch.steady_count++] = (struct steady_value){
-            (uint8_t)stretch.next, (uint8_t)stretch.len, (uint8_t)(end - c->at)};
-        c->at = end;
-    }
-    bool may_be_cut = c->end - c->at < STENCIL_SIZE; /* a steady value would then seem not to be */
-    if (!c->repaired && !may_be_cut)
-        stencils_add(&event->stencils, *field, start, &stretch);
-    *field = stretch.next;
-    return JSON_OK;
-}
+enum strings { AS_WRITTEN, UNESCAPED, UNESCAPED_AT_END };
 
-static ALWAYS_INLINE void take_stretch(struct raw_event *event, const struct stretch *stretch,
-                                       const char *at) {
-    event->found |= stretch->found;
-    for (unsigned i = 0; i < stretch->steady_count; i++) {
-        struct steady_value steady = stretch->steady[i];
-        event->value[steady.field] = (struct str){at + steady.offset, steady.len};
-    }
-}
-
-/* The position is kept out of the cursor, and so in a register, until something unusual comes. */
-enum json_status event_scan(struct json_cursor *c, struct raw_event *event) {
+static ALWAYS_INLINE enum json_status scan(struct json_cursor *c, struct raw_event *event,
+                                           enum strings strings) {
     event->found = 0;
-    event->arg_colons.len = 0;
-    stencils_begin_event(&event->stencils);
-    struct stencil *stencil = event->stencils.usage.last_of_event;
-    const char *at = c->at;
-    for (enum field field = FIELD_NONE;;) {
-        enum json_status status;
-        stencil = stencils_find(&event->stencils, stencil, field, at);
-        if (stencil) {
-            take_stretch(event, &stencil->stretch, at);
-            at += stencil->stretch.len;
-            field = stencil->stretch.next;
-        } else {
-            enum field next = field;
-            c->at = at;
-            if ((status = parse_stretch(c, event, &next)) != JSON_OK)
-                return status;
-            at = c->at;
-            field = next;
-        }
-        if (field == FIELD_NONE)
-            break;
-        const char *end = pass_plain_value(at);
-        if (!end) {
-            c->at = at = json_skip_blanks(at);
-            if ((status = scan_value(c, event, field)) != JSON_OK)
-                return status;
-            end = c->at;
-        }
-        event->value[field] = str_range(at, end);
-        at = end;
-    }
-    event->stencils.usage.last_of_event = stencil;
-    c->at = at;
-    return JSON_OK;
-}
+    event->args.count = 0;
+    event->digits_matter = false;
 
-enum json_status event_repair(struct json_cursor *c, struct raw_event *event, bool last) {
-    c->repaired = true;
-    event->found = 0;
-    event->arg_colons.len = 0;
     for (enum field field = FIELD_NONE;;) {
         enum json_status status = pass_between_values(c, event, &field);
         if (status != JSON_OK || field == FIELD_NONE)
             return status;
         const char *value = c->at;
         if (field == FIELD_ARGS)
-            event->arg_colons.len = 0;
-        status = *value == '"' ? repair_string(c, field, last) : scan_value(c, event, field);
+            event->args.count = 0;
+        if (field == FIELD_ARGS && *value == '{')
+            status = scan_args(c, event);
+        else if (*value == '"' && strings != AS_WRITTEN)
+            status = repair_string(c, field, strings == UNESCAPED_AT_END);
+        else
+            status = json_skip_value(c);
         if (status != JSON_OK)
             return status;
         event->value[field] = str_range(value, c->at);
     }
+}
+
+enum json_status event_scan(struct json_cursor *c, struct raw_event *event) {
+    return scan(c, event, AS_WRITTEN);
+}
+
+enum json_status event_repair(struct json_cursor *c, struct raw_event *event, bool last) {
+    c->repaired = true;
+    return scan(c, event, last ? UNESCAPED_AT_END : UNESCAPED);
 }

@@ -1,17 +1,48 @@
 /* Finds the fields of one trace event, without decoding them. The rules of json/scan.h apply. */
 #pragma once
 
-#include "parser/chrome/stencil.h"
+#include "parser/chrome/field.h"
 #include "parser/json/scan.h"
+
+/* A value, by its place in the text around it. */
+struct part {
+    uint32_t index; /* of the field or of the plan's arg that it is */
+    uint32_t offset, len;
+};
+
+/* What a producer has written between two values, such as `, "dur": `. */
+struct key_text {
+    char at[30];
+    uint8_t len;
+    uint8_t next; /* the field whose value follows it */
+};
+
+enum { KEY_TEXTS = 4 };
 
 /* Starts zeroed, and is reused from event to event. */
 struct raw_event {
     unsigned found;                /* a bit for each field, also after a failure */
     struct str value[FIELD_COUNT]; /* as written; valid where found */
-    json_colons arg_colons;        /* the members of args */
-    bool args_have_escapes;        /* valid if there are members */
-    struct stencils stencils;
+    struct json_members args;      /* none if that is no object */
+    const struct part *wanted;     /* those of them that the plan names */
+    size_t wanted_count;
+
+    /* Only a scan sets these two. */
+    bool args_have_escapes;
+    bool digits_matter; /* a key could mean something else if its digits changed */
+
+    struct {
+        json_colons colons;
+        VEC(struct part) wanted;
+        struct buf key;
+    } room;
+    struct key_text texts_after[FIELD_COUNT][KEY_TEXTS]; /* the latest first */
 };
+
+void event_free(struct raw_event *event);
+
+/* `key` stands between its quotes. The result is valid until the next call. */
+struct str event_decode_key(struct raw_event *event, struct str key);
 
 static inline bool event_has(const struct raw_event *event, enum field field) {
     return event->found & 1U << field;
@@ -19,6 +50,11 @@ static inline bool event_has(const struct raw_event *event, enum field field) {
 
 static inline struct str event_field(const struct raw_event *event, enum field field) {
     return event_has(event, field) ? event->value[field] : STR_NULL;
+}
+
+static inline struct str event_wanted_value(const struct raw_event *event, size_t index) {
+    return (struct str){event->args.object.at + event->wanted[index].offset,
+                        event->wanted[index].len};
 }
 
 /* The cursor is at `{`; on JSON_OK it ends after the matching `}`. */

@@ -26,15 +26,10 @@ static int64_t number_or_none(struct str value) {
     return decimal_parse_padded(value, SCALE_NS, &number) == DECIMAL_OK ? number : NO_NUMBER;
 }
 
-static struct json_members members_of(const struct raw_event *event) {
-    return json_members_of(event_field(event, FIELD_ARGS), &event->arg_colons);
-}
-
 static const char *read_counter(struct allocation *out, struct buf *device,
                                 const struct raw_event *event) {
-    struct json_members members = members_of(event);
-    const char *colon = json_next_member(&members);
-    out->level = colon ? number_or_none(json_member_value(members, colon)) : NO_NUMBER;
+    out->level =
+        event->args.count > 0 ? number_or_none(json_member_value(&event->args, 0)) : NO_NUMBER;
     buf_putc(device, '"');
     buf_add(device, str_drop(event->value[FIELD_NAME], strlen(COUNTER_PREFIX)));
     return out->level >= 0 ? NULL : "its level is negative, or no number";
@@ -45,12 +40,11 @@ static void read_args(int64_t values[static ARG_COUNT], const struct raw_event *
                                                  "Total Reserved", "Device Type", "Device Id"};
     for (enum arg arg = 0; arg < ARG_COUNT; arg++)
         values[arg] = NO_NUMBER;
-    struct json_members members = members_of(event);
-    for (const char *colon; (colon = json_next_member(&members));) {
-        struct str key = json_member_key(members.object, colon);
+    for (size_t i = 0; i < event->args.count; i++) {
+        struct str key = json_member_key(&event->args, i);
         for (enum arg arg = 0; arg < ARG_COUNT; arg++)
             if (str_is(key, names[arg]))
-                values[arg] = number_or_none(json_member_value(members, colon));
+                values[arg] = number_or_none(json_member_value(&event->args, i));
     }
 }
 

@@ -8,6 +8,7 @@ sources += files(
   'event.c',
   'interpret.c',
   'memory_events.c',
+  'plan.c',
   'recovery.c',
   'sequence.c',
   'stencil.c',

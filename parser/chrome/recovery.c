@@ -78,6 +78,7 @@ static void keep_event(struct document *d, struct window *w, const struct json_c
     struct buf start = {0}, duration = {0};
     bool has_comma = mend_comma(event, FIELD_TS, &start);
     has_comma |= mend_comma(event, FIELD_DUR, &duration);
+    plan_find_args(d->plan, &d->batch.event);
     const char *fault = batch_add(&d->batch, d->plan, w->offset);
     vec_free(&start);
     vec_free(&duration);

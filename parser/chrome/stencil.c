@@ -1,65 +1,153 @@
 #include "parser/chrome/stencil.h"
+#include "base/set.h"
 
 enum {
-    ROOM_FOR_KEY = 32,
-    /* Values that call for more stencils than this are not steady after all. */
-    MAX_ADDED_WITH_VALUES = 64,
+    SLOT_BITS = 14,
+    SLOT_COUNT = 1 << SLOT_BITS,
+    MAX_PROBES = 8,
+    MAX_LEN = UINT16_MAX,
+
+    /* Once so many events have found no room, the program has moved on, and all is forgotten. */
+    MAX_LEFT_OUT = 1 << 15,
 };
 
-struct stencil *stencils_search(struct stencils *stencils, enum field field, const char *at) {
-    size_t count = MIN(stencils->usage.added_after[field], STENCILS_PER_FIELD);
-    for (size_t i = 0; i < count; i++)
-        if (stencil_fits(&stencils->after[field][i], at))
-            return &stencils->after[field][i];
+struct stencil {
+    struct stencil *successor; /* the one that came after it last time; may be NULL */
+    struct str text;
+    const uint32_t *colons;
+    uint16_t found, field_count, wanted_count, colon_count;
+    struct part parts[]; /* the fields, and then the wanted args */
+};
+
+struct stencil_slot {
+    uint32_t hash;
+    struct stencil *stencil; /* NULL if it is free */
+};
+
+/* An event's end is not known before it is scanned, so this is of the text up to its first `}`. */
+JSON_VECTOR static inline uint32_t hash_of_start(struct str text) {
+    typedef uint64_t words __attribute__((vector_size(JSON_VECTOR_SIZE)));
+    words sum = {0};
+    size_t len = 0;
+    uint64_t braces;
+    while ((braces = json_equal_bits(json_vector_at(text.at + len), '}')) == 0) {
+        sum = sum * 33 + (words)json_blur_digits(json_vector_at(text.at + len));
+        len += JSON_VECTOR_SIZE;
+        if (len >= text.len)
+            return 0;
+    }
+    len += (size_t)__builtin_ctzll(braces);
+    if (len >= JSON_VECTOR_SIZE)
+        sum = sum * 33 + (words)json_blur_digits(json_vector_at(text.at + len - JSON_VECTOR_SIZE));
+    uint64_t hash = len;
+    for (size_t i = 0; i < JSON_VECTOR_SIZE / sizeof hash; i++)
+        hash = (hash + sum[i]) * GOLDEN_64;
+    return (uint32_t)(hash >> 32);
+}
+
+static inline struct stencil_slot *slot_for(const struct stencils *stencils, uint32_t hash,
+                                            size_t probe) {
+    return &stencils->slots[((hash >> (32 - SLOT_BITS)) + probe) % SLOT_COUNT];
+}
+
+JSON_VECTOR static inline json_vector differences_at(const char *a, const char *b, size_t offset) {
+    return json_blur_digits(json_vector_at(a + offset)) ^
+           json_blur_digits(json_vector_at(b + offset));
+}
+
+JSON_VECTOR static inline bool fits(const struct stencil *stencil, struct str text) {
+    struct str own = stencil->text;
+    if (own.len > text.len || text.at[own.len - 1] != '}')
+        return false;
+    size_t last = own.len - JSON_VECTOR_SIZE;
+    json_vector differences = differences_at(text.at, own.at, last);
+    for (size_t offset = 0; offset < last; offset += JSON_VECTOR_SIZE)
+        differences |= differences_at(text.at, own.at, offset);
+    return json_equal_bits(differences, 0) == BIT(JSON_VECTOR_SIZE) - 1;
+}
+
+JSON_VECTOR static inline struct stencil *search(const struct stencils *stencils, struct str text) {
+    uint32_t hash = hash_of_start(text);
+    for (size_t probe = 0; probe < MAX_PROBES; probe++) {
+        const struct stencil_slot *slot = slot_for(stencils, hash, probe);
+        if (!slot->stencil || (slot->hash == hash && fits(slot->stencil, text)))
+            return slot->stencil;
+    }
     return NULL;
 }
 
-static bool is_steady(enum field field, struct str value) {
-    switch (field) {
-    case FIELD_PH: return value.len == strlen("\"X\"");
-    case FIELD_PID:
-    case FIELD_TID:
-    case FIELD_TS:
-    case FIELD_ID: return is_digit(value.at[0]);
-    default: return false;
+JSON_VECTOR size_t stencils_apply(struct stencils *stencils, struct str text,
+                                  struct raw_event *event) {
+    struct stencil *latest = stencils->latest;
+    if (!latest)
+        return 0;
+    struct stencil *stencil = latest->successor;
+    if (!stencil || !fits(stencil, text))
+        stencil = search(stencils, text);
+    if (!stencil)
+        return 0;
+    stencils->latest = latest->successor = stencil;
+    event->found = stencil->found;
+    const struct part *part = stencil->parts, *wanted = part + stencil->field_count;
+    for (; part < wanted; part++)
+        event->value[part->index] = (struct str){text.at + part->offset, part->len};
+    event->args =
+        (struct json_members){event->value[FIELD_ARGS], stencil->colons, stencil->colon_count};
+    event->wanted = wanted;
+    event->wanted_count = stencil->wanted_count;
+    return stencil->text.len;
+}
+
+static struct stencil *make_stencil(struct stencils *stencils, struct str text,
+                                    const struct raw_event *event) {
+    size_t field_count = (size_t)__builtin_popcount(event->found);
+    size_t size =
+        sizeof(struct stencil) + (field_count + event->wanted_count) * sizeof(struct part);
+    struct str colons = {(const char *)event->args.colons,
+                         event->args.count * sizeof *event->args.colons};
+    stencils->bytes += size + text.len + colons.len;
+
+    struct stencil *stencil = arena_alloc(&stencils->arena, size);
+    *stencil = (struct stencil){.text = arena_copy(&stencils->arena, text),
+                                .found = (uint16_t)event->found,
+                                .wanted_count = (uint16_t)event->wanted_count,
+                                .colon_count = (uint16_t)event->args.count};
+    stencil->colons = (const void *)arena_copy(&stencils->arena, colons).at;
+    for (bit_set found = event->found; found != 0;) {
+        enum field field = set_take(&found);
+        struct str value = event->value[field];
+        stencil->parts[stencil->field_count++] =
+            (struct part){field, (uint32_t)(value.at - text.at), (uint32_t)value.len};
     }
+    for (size_t i = 0; i < event->wanted_count; i++)
+        stencil->parts[field_count + i] = event->wanted[i];
+    return stencil;
 }
 
-bool stencils_take_in(const struct stencils *stencils, const struct stretch *stretch,
-                      enum field field, struct str value) {
-    bool has_room = stretch->steady_count < MAX_STEADY_VALUES &&
-                    stretch->len + value.len + ROOM_FOR_KEY <= STENCIL_SIZE;
-    return has_room && stencils->usage.added_with_values < MAX_ADDED_WITH_VALUES &&
-           is_steady(field, value);
-}
-
-/* Lets any digit stand for a digit, and any letter for a letter of the same case. The byte before
- * the A passes for one too, which does no harm within a string. */
-static void loosen(struct stencil *stencil, size_t index) {
-    static const struct {
-        char first, last;
-    } kinds[] = {{'0', '9'}, {'A' - 1, 'Z'}, {'a' - 1, 'z'}};
-    char byte = stencil->text[index];
-    for (size_t i = 0; i < ARRAY_LEN(kinds); i++)
-        if (byte >= kinds[i].first && byte <= kinds[i].last) {
-            stencil->text[index] = kinds[i].first;
-            stencil->slack[index] = (char)(kinds[i].first ^ kinds[i].last);
-        }
-}
-
-void stencils_add(struct stencils *stencils, enum field field, const char *at,
-                  const struct stretch *stretch) {
-    if (stretch->len > STENCIL_SIZE)
+JSON_VECTOR void stencils_add(struct stencils *stencils, size_t max_bytes, struct str text,
+                              const struct raw_event *event) {
+    if (event->digits_matter || text.len < JSON_VECTOR_SIZE || text.len > MAX_LEN)
         return;
-    struct stencil *oldest =
-        &stencils->after[field][stencils->usage.added_after[field]++ % STENCILS_PER_FIELD];
-    if (stencils->usage.last_of_event == oldest)
-        stencils->usage.last_of_event = NULL;
-    *oldest = (struct stencil){.stretch = *stretch};
-    memcpy(oldest->text, at, stretch->len);
-    memset(oldest->slack + stretch->len, JSON_ANY_BYTE, STENCIL_SIZE - stretch->len);
-    for (unsigned i = 0; i < stretch->steady_count; i++)
-        for (size_t byte = 0; byte < stretch->steady[i].len; byte++)
-            loosen(oldest, stretch->steady[i].offset + byte);
-    stencils->usage.added_with_values += stretch->steady_count > 0;
+    if (stencils->bytes > max_bytes) {
+        if (++stencils->left_out == MAX_LEFT_OUT)
+            stencils_free(stencils);
+        return;
+    }
+    if (!stencils->slots)
+        stencils->slots = mem_alloc(SLOT_COUNT, sizeof *stencils->slots);
+    uint32_t hash = hash_of_start(text);
+    size_t probe = 0;
+    while (probe + 1 < MAX_PROBES && slot_for(stencils, hash, probe)->stencil)
+        probe++;
+    struct stencil *stencil = make_stencil(stencils, text, event);
+    *slot_for(stencils, hash, probe) = (struct stencil_slot){hash, stencil};
+    if (stencils->latest)
+        stencils->latest->successor = stencil;
+    stencils->latest = stencil;
+}
+
+void stencils_free(struct stencils *stencils) {
+    free(stencils->slots);
+    arena_free(&stencils->arena);
+    *stencils = (struct stencils){0};
 }

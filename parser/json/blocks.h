@@ -20,9 +20,6 @@ typedef struct json_block json_classifier(const char bytes[static 64]);
 /* Setting this bit turns [ and ] into { and }. */
 enum { CURLY_BIT = 0x20 };
 
-/* A slack for json_within_slack(). Any other must be below 0x80. */
-enum { JSON_ANY_BYTE = 0xFF };
-
 static inline struct json_block json_classify_portable(const char bytes[static 64]) {
     struct json_block b = {0};
     for (int i = 0; i < 64; i += 8) {
@@ -51,6 +48,19 @@ static inline struct json_block json_classify_portable(const char bytes[static 6
 static inline bool json_has_vectors(void) {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
            __builtin_cpu_supports("pclmul");
+}
+
+enum { JSON_VECTOR_SIZE = 32 };
+typedef uint8_t json_vector __attribute__((vector_size(JSON_VECTOR_SIZE)));
+
+/* A bit for each byte that is `byte`, the first byte lowest. */
+JSON_VECTOR static inline uint64_t json_equal_bits(json_vector bytes, uint8_t byte) {
+    return (uint32_t)_mm256_movemask_epi8((__m256i)(bytes == byte));
+}
+
+/* Makes all digits alike. Any other two bytes stay different. */
+JSON_VECTOR static inline json_vector json_blur_digits(json_vector bytes) {
+    return (json_vector)_mm256_subs_epu8((__m256i)(bytes - '0'), _mm256_set1_epi8(9));
 }
 
 /* A carry-less product with all ones is that. */
@@ -94,32 +104,30 @@ JSON_VECTOR static inline struct json_block json_classify_vector(const char byte
     return b;
 }
 
-/* Whether the XOR of each of 16 bytes with that of `text` is at most that of `slack`. Those two are
- * aligned. */
-static inline bool json_within_slack(const char bytes[static 16], const char text[static 16],
-                                     const char slack[static 16]) {
-    __m128i difference = _mm_xor_si128(_mm_loadu_si128((const __m128i_u *)bytes),
-                                       _mm_load_si128((const void *)text));
-    __m128i excess = _mm_subs_epu8(difference, _mm_load_si128((const void *)slack));
-    return _mm_movemask_epi8(_mm_adds_epu8(excess, _mm_set1_epi8(0x7F))) == 0;
-}
 #else
 #define JSON_VECTOR
 #define json_classify_vector json_classify_portable
 
 static inline bool json_has_vectors(void) {
-    return false;
+    return true;
 }
 
-static inline bool json_within_slack(const char bytes[static 16], const char text[static 16],
-                                     const char slack[static 16]) {
-    uint64_t excess = 0;
-    for (int i = 0; i < 16; i += 8) {
-        uint64_t difference = word_load(bytes + i) ^ word_load(text + i),
-                 strictness = ~word_load(slack + i);
-        uint64_t sum = (difference & EVERY_BYTE(0x7F)) + (strictness & EVERY_BYTE(0x7F));
-        excess |= (sum | difference) & strictness;
-    }
-    return (excess & EVERY_BYTE(0x80)) == 0;
+enum { JSON_VECTOR_SIZE = 16 };
+typedef uint8_t json_vector __attribute__((vector_size(JSON_VECTOR_SIZE)));
+
+static inline uint64_t json_equal_bits(json_vector bytes, uint8_t byte) {
+    json_vector marks = (json_vector)(bytes == byte) & 0x80;
+    const char *at = (const char *)&marks;
+    return word_bits(word_load(at)) | word_bits(word_load(at + 8)) << 8;
+}
+
+static inline json_vector json_blur_digits(json_vector bytes) {
+    return (bytes - '0') & (json_vector)(bytes - '0' > 9);
 }
 #endif
+
+JSON_VECTOR static inline json_vector json_vector_at(const char *at) {
+    json_vector bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    return bytes;
+}

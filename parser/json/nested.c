@@ -17,7 +17,8 @@ struct position {
     uint64_t in_string, just_closed; /* carried from the block before */
     ptrdiff_t objects, arrays;       /* that are open */
     ptrdiff_t *arrays_outside;       /* of each open object */
-    struct colon_mask *next_mask;
+    const char *start;               /* of the value */
+    uint32_t *next_colon;
 };
 
 /* Where no value can start, this is the event after a torn one. */
@@ -90,7 +91,8 @@ static ALWAYS_INLINE enum outcome pass_block(struct position *p, enum following 
     uint64_t trusted = (stops - 1) & ~stops;
     const char *block = p->at;
     enum outcome outcome = pass_brackets(p, &b, trusted & ~strings, following, &members);
-    *p->next_mask++ = (struct colon_mask){block, members}; /* a test for none would cost more */
+    for (; members != 0; members &= members - 1)
+        *p->next_colon++ = (uint32_t)(block - p->start + __builtin_ctzll(members));
     if (outcome != GOES_ON)
         return outcome;
     if (stops != 0) {
@@ -128,18 +130,19 @@ static ALWAYS_INLINE enum json_status skip_nested(struct json_cursor *c, json_co
                                                   json_classifier *classify) {
     ptrdiff_t arrays_outside[JSON_MAX_DEPTH + 1];
     arrays_outside[1] = 0;
-    struct colon_mask unwanted[GROUP_BLOCKS];
+    uint32_t unwanted[GROUP_BYTES];
     bool is_array = *c->at == '[';
-    struct position p = {c->at + 1, .objects = !is_array, .arrays = is_array, arrays_outside};
+    struct position p = {c->at + 1, .objects = !is_array, .arrays = is_array, arrays_outside,
+                         c->at};
     while (p.at && p.at < c->end) {
         if (colons)
-            vec_reserve(colons, GROUP_BLOCKS);
-        p.next_mask = colons ? colons->at + colons->len : unwanted;
+            vec_reserve(colons, GROUP_BYTES);
+        p.next_colon = colons ? colons->at + colons->len : unwanted;
         bool is_deep = p.objects + MAX(p.arrays, 0) + GROUP_BYTES >= JSON_MAX_DEPTH;
         enum outcome outcome = is_array || is_deep ? pass_group(&p, c->end, ALL_BRACKETS, classify)
                                                    : pass_group(&p, c->end, BRACES_ONLY, classify);
         if (colons)
-            colons->len = (size_t)(p.next_mask - colons->at);
+            colons->len = (size_t)(p.next_colon - colons->at);
         switch (outcome) {
         case GOES_ON: break;
         case ENDED: c->at = p.at; return JSON_OK;

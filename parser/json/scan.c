@@ -60,22 +60,21 @@ static inline const char *find_quote_before(const char *at, const char *limit) {
     return at;
 }
 
-static ALWAYS_INLINE struct str member_key(struct str object, const char *colon) {
-    const char *closing = json_blanks_before(colon) - 1, *opening = closing;
+struct str json_member_key(const struct json_members *members, size_t index) {
+    const char *brace = members->object.at;
+    const char *closing = json_blanks_before(brace + members->colons[index]) - 1,
+               *opening = closing;
     if (*closing != '"')
         return STR_NULL;
     do
-        opening = find_quote_before(opening, object.at);
-    while (opening > object.at && opening[-1] == '\\');
+        opening = find_quote_before(opening, brace);
+    while (opening > brace && opening[-1] == '\\');
     return str_range(opening + 1, closing);
 }
 
-struct str json_member_key(struct str object, const char *colon) {
-    return member_key(object, colon);
-}
-
-struct str json_value_between(struct str object, const char *colon, const char *next_colon) {
-    const char *start = json_skip_blanks(colon + 1), *end = str_end(object) - 1;
+struct str json_member_value(const struct json_members *members, size_t index) {
+    const char *start = json_skip_blanks(members->object.at + members->colons[index] + 1),
+               *end = str_end(members->object) - 1;
     if (*start == '"') {
         const char *stop = json_find_string_stop(start + 1);
         if (*stop == '"')
@@ -85,8 +84,8 @@ struct str json_value_between(struct str object, const char *colon, const char *
         if (*stop == ',')
             return str_range(start, stop);
     }
-    if (next_colon) {
-        struct str next_key = member_key(object, next_colon);
+    if (index + 1 < members->count) {
+        struct str next_key = json_member_key(members, index + 1);
         end = next_key.at ? next_key.at - 1 : start;
     }
     end = json_blanks_before(end);

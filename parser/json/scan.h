@@ -21,13 +21,8 @@ enum json_status {
     JSON_DEEP, /* nested past JSON_MAX_DEPTH, counting the object that holds the value */
 };
 
-/* The colons of an object's own members: a bit for each in the 64 bytes at `block`. */
-struct colon_mask {
-    const char *block;
-    uint64_t bits;
-};
-
-typedef VEC(struct colon_mask) json_colons;
+/* The colons of an object's own members, each as its distance from the opening brace. */
+typedef VEC(uint32_t) json_colons;
 
 struct json_cursor;
 
@@ -104,7 +99,7 @@ static inline bool json_ends_word(char c) {
 }
 
 static inline enum json_status json_skip_word(struct json_cursor *c) {
-    const char *at = c->at;
+    const char *at = json_find_number_stop(c->at);
     while (!json_ends_word(*at))
         at++;
     if (at == c->at || at >= c->end)
@@ -122,39 +117,20 @@ static inline enum json_status json_skip_value(struct json_cursor *c) {
 /* Passes over `"key" :` and the blanks after it. `key` is without quotes, as written. */
 enum json_status json_skip_key(struct json_cursor *c, struct str *key);
 
-/* Goes through the members of an object, by the colons that a skipper found in it. */
+/* The members of an object, by the colons that a skipper found in it. */
 struct json_members {
     struct str object;
-    const struct colon_mask *mask, *last;
-    uint64_t bits; /* those of `mask` that are still to come */
+    const uint32_t *colons;
+    size_t count;
 };
 
 static inline struct json_members json_members_of(struct str object, const json_colons *colons) {
-    if (colons->len == 0)
-        return (struct json_members){object};
-    return (struct json_members){object, colons->at, &vec_last(colons), colons->at->bits};
+    return (struct json_members){object, colons->at, colons->len};
 }
 
-/* The colon of the next member; NULL after the last. */
-static inline const char *json_next_member(struct json_members *m) {
-    for (; m->bits == 0; m->bits = (++m->mask)->bits)
-        if (m->mask == m->last)
-            return NULL;
-    const char *colon = m->mask->block + __builtin_ctzll(m->bits);
-    m->bits &= m->bits - 1;
-    return colon;
-}
-
-/* Both as written, the key without its quotes; that is STR_NULL if there is none.
- * `next_colon` is NULL for the last member. */
-struct str json_member_key(struct str object, const char *colon);
-struct str json_value_between(struct str object, const char *colon, const char *next_colon);
-
-/* `colon` is what json_next_member() last gave for `m`. This is inline, so that `m` stays in
- * registers. */
-static ALWAYS_INLINE struct str json_member_value(struct json_members m, const char *colon) {
-    return json_value_between(m.object, colon, json_next_member(&m));
-}
+/* Both as written, the key without its quotes; that is STR_NULL if there is none. */
+struct str json_member_key(const struct json_members *members, size_t index);
+struct str json_member_value(const struct json_members *members, size_t index);
 
 /* Adds the text that a value stands for: a string's content, or any other value without blanks. */
 void json_decode(struct buf *out, struct str value);

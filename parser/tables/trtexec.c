@@ -22,9 +22,9 @@ struct layer_list {
 
 static struct str field(const struct layer_list *r, struct str item, const char *name) {
     struct json_members members = json_members_of(item, &r->json.colons);
-    for (const char *colon; (colon = json_next_member(&members));)
-        if (str_is(json_member_key(item, colon), name))
-            return json_member_value(members, colon);
+    for (size_t i = 0; i < members.count; i++)
+        if (str_is(json_member_key(&members, i), name))
+            return json_member_value(&members, i);
     return STR_NULL;
 }
 
