@@ -192,6 +192,17 @@ static const char *add_if_about_memory(struct batch *batch, const struct scan_pl
     return NULL;
 }
 
+/* The last event of the same stencil usually had the same texts. */
+static inline uint32_t intern_packed(struct batch *batch) {
+    uint32_t *last = batch->event.note;
+    struct str packed = buf_str(&batch->scratch);
+    if (!last)
+        return intern(&batch->packed, packed);
+    if (*last > intern_count(&batch->packed) || !str_equal(interned(&batch->packed, *last), packed))
+        *last = intern(&batch->packed, packed);
+    return *last;
+}
+
 const char *batch_add(struct batch *batch, const struct scan_plan *plan, uint64_t place) {
     const struct raw_event *event = &batch->event;
     if (!event_has(event, FIELD_PH))
@@ -219,7 +230,7 @@ const char *batch_add(struct batch *batch, const struct scan_plan *plan, uint64_
         pack_trimmed_name(batch, plan);
     take_args(batch, plan, phase);
     record->number_count = (uint32_t)(batch->numbers.len - numbers_before);
-    record->packed = intern(&batch->packed, buf_str(&batch->scratch));
+    record->packed = intern_packed(batch);
     batch->records.len++;
     return NULL;
 }

@@ -215,6 +215,7 @@ static ALWAYS_INLINE enum json_status scan(struct json_cursor *c, struct raw_eve
     event->found = 0;
     event->args.count = 0;
     event->digits_matter = false;
+    event->note = NULL;
 
     for (enum field field = FIELD_NONE;;) {
         enum json_status status = pass_between_values(c, event, &field);

@@ -26,6 +26,7 @@ struct raw_event {
     struct json_members args;      /* none if that is no object */
     const struct part *wanted;     /* those of them that the plan names */
     size_t wanted_count;
+    uint32_t *note; /* a number that its stencil keeps for the caller; NULL if it has none */
 
     /* Only a scan sets these two. */
     bool args_have_escapes;

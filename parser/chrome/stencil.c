@@ -4,7 +4,7 @@
 enum {
     SLOT_BITS = 14,
     SLOT_COUNT = 1 << SLOT_BITS,
-    MAX_PROBES = 8,
+    MAX_PROBES = 32,
     MAX_LEN = UINT16_MAX,
 
     /* Once so many events have found no room, the program has moved on, and all is forgotten. */
@@ -15,8 +15,12 @@ struct stencil {
     struct stencil *successor; /* the one that came after it last time; may be NULL */
     struct str text;
     const uint32_t *colons;
-    uint16_t found, field_count, wanted_count, colon_count;
-    struct part parts[]; /* the fields, and then the wanted args */
+    uint32_t note;
+    uint16_t found, wanted_count, colon_count;
+    struct {
+        uint32_t offset, len;
+    } values[FIELD_OTHER];
+    struct part wanted[];
 };
 
 struct stencil_slot {
@@ -88,21 +92,20 @@ JSON_VECTOR size_t stencils_apply(struct stencils *stencils, struct str text,
         return 0;
     stencils->latest = latest->successor = stencil;
     event->found = stencil->found;
-    const struct part *part = stencil->parts, *wanted = part + stencil->field_count;
-    for (; part < wanted; part++)
-        event->value[part->index] = (struct str){text.at + part->offset, part->len};
+    for (enum field field = 0; field < FIELD_OTHER; field++)
+        event->value[field] =
+            (struct str){text.at + stencil->values[field].offset, stencil->values[field].len};
     event->args =
         (struct json_members){event->value[FIELD_ARGS], stencil->colons, stencil->colon_count};
-    event->wanted = wanted;
+    event->wanted = stencil->wanted;
     event->wanted_count = stencil->wanted_count;
+    event->note = &stencil->note;
     return stencil->text.len;
 }
 
 static struct stencil *make_stencil(struct stencils *stencils, struct str text,
                                     const struct raw_event *event) {
-    size_t field_count = (size_t)__builtin_popcount(event->found);
-    size_t size =
-        sizeof(struct stencil) + (field_count + event->wanted_count) * sizeof(struct part);
+    size_t size = sizeof(struct stencil) + event->wanted_count * sizeof(struct part);
     struct str colons = {(const char *)event->args.colons,
                          event->args.count * sizeof *event->args.colons};
     stencils->bytes += size + text.len + colons.len;
@@ -113,14 +116,13 @@ static struct stencil *make_stencil(struct stencils *stencils, struct str text,
                                 .wanted_count = (uint16_t)event->wanted_count,
                                 .colon_count = (uint16_t)event->args.count};
     stencil->colons = (const void *)arena_copy(&stencils->arena, colons).at;
-    for (bit_set found = event->found; found != 0;) {
-        enum field field = set_take(&found);
-        struct str value = event->value[field];
-        stencil->parts[stencil->field_count++] =
-            (struct part){field, (uint32_t)(value.at - text.at), (uint32_t)value.len};
-    }
+    for (enum field field = 0; field < FIELD_OTHER; field++)
+        if (event_has(event, field)) {
+            stencil->values[field].offset = (uint32_t)(event->value[field].at - text.at);
+            stencil->values[field].len = (uint32_t)event->value[field].len;
+        }
     for (size_t i = 0; i < event->wanted_count; i++)
-        stencil->parts[field_count + i] = event->wanted[i];
+        stencil->wanted[i] = event->wanted[i];
     return stencil;
 }
 

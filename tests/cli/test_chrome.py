@@ -80,7 +80,6 @@ class Args(Case):
             with self.subTest(key):
                 self.assertEqual(self.report(trace, "--by", f"arg.{key}").column("total_ns"), {None: 1000, "right": 2000})
 
-
     def test_keys_that_differ_only_in_a_digit_are_told_apart(self):
         trace = self.file(json.dumps([span("op", 10 + i, 1, args={f"x{i % 2}": "a"}) for i in range(80)]))
         self.assertEqual(self.report(trace, "--by", "arg.x1").column("count"), {None: 40, "a": 40})

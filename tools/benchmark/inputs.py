@@ -1,4 +1,6 @@
 """The benchmark's inputs. Each is made once, and kept for the next time."""
+import itertools
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -42,6 +44,15 @@ def tiled(trace: Path, megabytes: int) -> Path:
 
 def sample(name: str, megabytes: int) -> Path:
     return tiled(ROOT / "testdata" / name, megabytes)
+
+
+def unalike(pytorch_trace: Path) -> Path:
+    """The same trace with other letters in every event, so that the reader can learn nothing from an earlier one."""
+    def write(path: Path) -> None:
+        as_letters = bytes.maketrans(b"0123456789", b"abcdefghij")
+        tags = (b'"tag": "%s"' % (b"%07d" % number).translate(as_letters) for number in itertools.count())
+        path.write_bytes(re.sub(rb'"External id": \d+', lambda _: next(tags), pytorch_trace.read_bytes()))
+    return kept("unalike-" + pytorch_trace.name, write)
 
 
 def gzipped(path: Path) -> Path:

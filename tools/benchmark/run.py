@@ -60,6 +60,10 @@ class Bench(Tables):
                 ours, theirs = medians([[OPSTAT, path], [inputs.simdjson(), path]], self.rounds)
                 self.compare(name, ours, "simdjson", theirs, faster=2)
 
+        unalike = inputs.unalike(traces["PyTorch CPU"])
+        ours, theirs = medians([[OPSTAT, unalike], [inputs.simdjson(), unalike]], self.rounds)
+        self.compare("PyTorch CPU, no two events alike", ours, "simdjson", theirs)
+
         packed = inputs.gzipped(traces["PyTorch CPU"])
         ours, zcat, igzip = medians([[OPSTAT, packed], ["zcat", packed], ["igzip", "-dc", packed]], self.rounds)
         self.compare("PyTorch CPU, gzipped", ours, "`zcat`", zcat, faster=2.5)

@@ -65,14 +65,31 @@ static uint64_t id_of(const struct trace *trace, const struct span *span) {
            span_site(trace, span)->job * GOLDEN_64;
 }
 
-/* Ids come close together, so a set of them has a bit for each, 32 to an entry of the map. This and
- * the shortcuts of stats/timeline/launches.c and lineage.c together save the GPU trace 7%. */
-static void ids_add(struct id_map *ids, uint64_t id) {
-    id_map_set(ids, id / 32, id_map_get(ids, id / 32) | 1U << id % 32);
+enum { PAGE_WORDS = 8, PAGE_IDS = 64 * PAGE_WORDS };
+
+/* Ids come close together, so a set of them has a bit for each, in pages. */
+struct id_set {
+    struct id_map pages; /* 1 + the index of its first word */
+    VEC(uint64_t) words;
+};
+
+/* NULL if no id of its page is in the set. */
+static uint64_t *word_of(const struct id_set *ids, uint64_t id) {
+    uint32_t page = id_map_get(&ids->pages, id / PAGE_IDS);
+    return page != 0 ? &ids->words.at[page - 1 + id % PAGE_IDS / 64] : NULL;
 }
 
-static bool ids_have(const struct id_map *ids, uint64_t id) {
-    return (id_map_get(ids, id / 32) >> id % 32 & 1) != 0;
+static void ids_add(struct id_set *ids, uint64_t id) {
+    if (!word_of(ids, id)) {
+        id_map_set(&ids->pages, id / PAGE_IDS, (uint32_t)ids->words.len + 1);
+        vec_extend(&ids->words, ids->words.len + PAGE_WORDS);
+    }
+    *word_of(ids, id) |= BIT(id % 64);
+}
+
+static bool ids_have(const struct id_set *ids, uint64_t id) {
+    const uint64_t *word = word_of(ids, id);
+    return word && set_has(*word, id % 64);
 }
 
 /* The launches of one run, or of a whole trace that has no steps. */
@@ -94,7 +111,7 @@ static void end_run(struct trace *trace, struct run_launches *run) {
 }
 
 static void count_lost(struct trace *trace, const struct launch_event *events, size_t count,
-                       const struct id_map *kernels, bool has_steps) {
+                       const struct id_set *kernels, bool has_steps) {
     struct run_launches run = {0};
     size_t captures = 0; /* that are open; what is launched meanwhile only goes into a graph */
     for (const struct launch_event *event = events; event < events + count; event++) {
@@ -120,7 +137,7 @@ static void count_lost(struct trace *trace, const struct launch_event *events, s
 
 static void warn_of_lost_kernels(struct trace *trace, const enum call_kind *kinds) {
     VEC(struct launch_event) events = {0};
-    struct id_map kernels = {0};
+    struct id_set kernels = {0};
     bool has_steps = false;
     vec_each (track, &trace->tracks)
         vec_each (span, &track->spans) {
@@ -137,10 +154,11 @@ static void warn_of_lost_kernels(struct trace *trace, const enum call_kind *kind
                          (struct launch_event){span, span_site(trace, span)->process, kind});
         }
     merge_sort(events.at, events.len);
-    if (kernels.count > 0 && events.len > 0)
+    if (kernels.words.len > 0 && events.len > 0)
         count_lost(trace, events.at, events.len, &kernels, has_steps);
     vec_free(&events);
-    id_map_free(&kernels);
+    id_map_free(&kernels.pages);
+    vec_free(&kernels.words);
 }
 
 void pytorch_check_kernels(struct trace *trace) {
