@@ -160,7 +160,7 @@ static bool any_needs_more(const struct trace *trace) {
     return trace != NULL;
 }
 
-/* Skimming saves a PyTorch trace 8 to 14% of its time, and few must be read twice. */
+/* Skimming saves a PyTorch trace 7% of its time, and few must be read twice. */
 bool trace_read(struct trace *trace, const struct read_options *options) {
     if (read_once(trace, *options, true) && any_needs_more(trace)) {
         struct trace skimmed = *trace;

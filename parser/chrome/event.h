@@ -4,13 +4,14 @@
 #include "parser/chrome/field.h"
 #include "parser/json/scan.h"
 
-/* A value, by its place in the text around it. */
-struct part {
-    uint32_t index; /* of the field or of the plan's arg that it is */
-    uint32_t offset, len;
+/* An arg that the plan names. */
+struct wanted_arg {
+    uint32_t index;       /* among the plan's args */
+    uint32_t offset, len; /* of its value, within the args */
 };
 
-/* What a producer has written between two values, such as `, "dur": `. */
+/* What a producer has written between two values, such as `, "dur": `. If each is parsed anew, a
+ * trace in which no two events are alike takes 58% longer. */
 struct key_text {
     char at[30];
     uint8_t len;
@@ -21,10 +22,10 @@ enum { KEY_TEXTS = 4 };
 
 /* Starts zeroed, and is reused from event to event. */
 struct raw_event {
-    unsigned found;                /* a bit for each field, also after a failure */
-    struct str value[FIELD_COUNT]; /* as written; valid where found */
-    struct json_members args;      /* none if that is no object */
-    const struct part *wanted;     /* those of them that the plan names */
+    unsigned found;                  /* a bit for each field, also after a failure */
+    struct str value[FIELD_COUNT];   /* as written; valid where found */
+    struct json_members args;        /* none if that is no object */
+    const struct wanted_arg *wanted; /* those of them that the plan names */
     size_t wanted_count;
     uint32_t *note; /* a number that its stencil keeps for the caller; NULL if it has none */
 
@@ -34,7 +35,7 @@ struct raw_event {
 
     struct {
         json_colons colons;
-        VEC(struct part) wanted;
+        VEC(struct wanted_arg) wanted;
         struct buf key;
     } room;
     struct key_text texts_after[FIELD_COUNT][KEY_TEXTS]; /* the latest first */

@@ -12,15 +12,19 @@ enum {
 };
 
 struct stencil {
-    struct stencil *successor; /* the one that came after it last time; may be NULL */
+    /* The one that came after it last time, or NULL. Trying it first saves the PyTorch traces 10%.
+     */
+    struct stencil *successor;
     struct str text;
+    uint32_t note; /* as in the event */
+
+    /* What was found in the text. */
+    uint16_t found, colon_count, wanted_count;
     const uint32_t *colons;
-    uint32_t note;
-    uint16_t found, wanted_count, colon_count;
     struct {
         uint32_t offset, len;
     } values[FIELD_OTHER];
-    struct part wanted[];
+    struct wanted_arg wanted[];
 };
 
 struct stencil_slot {
@@ -33,7 +37,7 @@ JSON_VECTOR static inline uint32_t hash_of_start(struct str text) {
     typedef uint64_t words __attribute__((vector_size(JSON_VECTOR_SIZE)));
     words sum = {0};
     size_t len = 0;
-    uint64_t braces;
+    uint64_t braces; /* a bit for each in the vector at `len` */
     while ((braces = json_equal_bits(json_vector_at(text.at + len), '}')) == 0) {
         sum = sum * 33 + (words)json_blur_digits(json_vector_at(text.at + len));
         len += JSON_VECTOR_SIZE;
@@ -63,7 +67,7 @@ JSON_VECTOR static inline bool fits(const struct stencil *stencil, struct str te
     struct str own = stencil->text;
     if (own.len > text.len || text.at[own.len - 1] != '}')
         return false;
-    size_t last = own.len - JSON_VECTOR_SIZE;
+    size_t last = own.len - JSON_VECTOR_SIZE; /* it overlaps the one before */
     json_vector differences = differences_at(text.at, own.at, last);
     for (size_t offset = 0; offset < last; offset += JSON_VECTOR_SIZE)
         differences |= differences_at(text.at, own.at, offset);
@@ -105,7 +109,7 @@ JSON_VECTOR size_t stencils_apply(struct stencils *stencils, struct str text,
 
 static struct stencil *make_stencil(struct stencils *stencils, struct str text,
                                     const struct raw_event *event) {
-    size_t size = sizeof(struct stencil) + event->wanted_count * sizeof(struct part);
+    size_t size = sizeof(struct stencil) + event->wanted_count * sizeof(struct wanted_arg);
     struct str colons = {(const char *)event->args.colons,
                          event->args.count * sizeof *event->args.colons};
     stencils->bytes += size + text.len + colons.len;

@@ -7,7 +7,8 @@
  *     {"ph": "X", "name": "aten::mm", "pid": 31, "ts": 1700052.500, "dur": 7, "args": {"id": 433}}
  *
  * Whatever fits a stencil would scan as that did, so what is remembered decides only the speed.
- * GAINS */
+ * Without stencils, the benchmark's traces take 1.7 to 2 times as long on one thread. One in which
+ * no two events are alike takes a fifth less. */
 #pragma once
 
 #include "base/arena.h"
@@ -27,7 +28,8 @@ struct stencils {
 /* If a stencil fits the start of `text`, this sets `event` as event_scan() and plan_find_args()
  * would. Returns the event's length, or 0 if none fits. */
 size_t stencils_apply(struct stencils *stencils, struct str text, struct raw_event *event);
-/* `event` is what those two have found in `text`. */
+/* `event` is what those two have found in `text`. It is left out if the stencils hold more than
+ * `max_bytes`. */
 void stencils_add(struct stencils *stencils, size_t max_bytes, struct str text,
                   const struct raw_event *event);
 

@@ -1,5 +1,5 @@
-/* Finds JSON's punctuation 64 bytes at a time. This is all the vector code there is.
- * Without AVX2, the PyTorch GPU trace takes 79% longer on one thread. */
+/* Finds JSON's punctuation 64 bytes at a time, and has all the code that depends on the processor.
+ * Without AVX2, a trace in which no two events are alike takes 73% longer on one thread. */
 #pragma once
 
 #include <stdbool.h>
@@ -104,7 +104,7 @@ JSON_VECTOR static inline struct json_block json_classify_vector(const char byte
     return b;
 }
 
-#else
+#else /* The same in plain C, whose vectors the compiler fits to any processor. */
 #define JSON_VECTOR
 #define json_classify_vector json_classify_portable
 

@@ -67,7 +67,8 @@ static uint64_t id_of(const struct trace *trace, const struct span *span) {
 
 enum { PAGE_WORDS = 8, PAGE_IDS = 64 * PAGE_WORDS };
 
-/* Ids come close together, so a set of them has a bit for each, in pages. */
+/* Ids come close together, so a set of them has a bit for each, in pages. With an entry of the map
+ * for each id, the GPU trace takes 8% longer. */
 struct id_set {
     struct id_map pages; /* 1 + the index of its first word */
     VEC(uint64_t) words;
