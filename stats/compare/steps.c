@@ -11,57 +11,85 @@
 enum { PRICE_IF_DIVIDED = 3, PRICE_IF_RAW = 12, CLEAR_OF_NOISE = 5, COST_OF_BELOW = 3 };
 static const double price_share = 0.04, margin_share = 0.03;
 
-/* Times in ascending order. Noise only adds time, so their level is the lower quartile. */
+struct ranked_time {
+    double time;
+    size_t index; /* in the series */
+};
+
+/* Some neighbouring times of a series. Noise only adds time, so their level is the lower quartile.
+ */
 struct stretch {
-    double *sorted;
-    size_t count;
-    double sum, sum_below; /* of all, and of those before the level */
+    const struct ranked_time *sorted; /* the whole series, in ascending order */
+    bool *holds;                      /* by rank */
+    size_t level;                     /* a rank that it holds, unless it is empty */
+    size_t count, count_below;        /* of all, and of those before the level */
+    double sum, sum_below;
 };
 
 static size_t level_index(size_t count) {
     return count > 0 ? (count - 1) / 4 : 0;
 }
 
-static void stretch_add(struct stretch *s, double time) {
-    size_t place = 0, level = level_index(s->count);
-    /* Noise would defeat the prediction of a branch here. Without one, 1,000 nights take 13% less.
-     */
-    for (size_t left = s->count; left > 0; left /= 2)
-        place += (size_t)(s->sorted[place + (left - 1) / 2] < time) * ((left + 1) / 2);
-    memmove(s->sorted + place + 1, s->sorted + place, (s->count++ - place) * sizeof time);
-    s->sorted[place] = time;
-    s->sum += time;
-    if (place < level)
-        s->sum_below += time - s->sorted[level];
-    if (level_index(s->count) > level)
-        s->sum_below += s->sorted[level];
+static void stretch_add(struct stretch *s, size_t rank) {
+    s->holds[rank] = true;
+    s->sum += s->sorted[rank].time;
+    if (s->count++ == 0)
+        s->level = rank;
+    if (rank < s->level) {
+        s->count_below++;
+        s->sum_below += s->sorted[rank].time;
+    }
+    if (s->count_below > level_index(s->count)) {
+        while (!s->holds[--s->level])
+            continue;
+        s->count_below--;
+        s->sum_below -= s->sorted[s->level].time;
+    } else if (s->count_below < level_index(s->count)) {
+        s->count_below++;
+        s->sum_below += s->sorted[s->level].time;
+        while (!s->holds[++s->level])
+            continue;
+    }
 }
 
 static double stretch_cost(const struct stretch *s) {
-    size_t index = level_index(s->count);
-    double level = s->sorted[index];
-    double above = s->sum - s->sum_below - level * (double)(s->count - index);
-    return above + COST_OF_BELOW * (level * (double)index - s->sum_below);
+    double level = s->sorted[s->level].time;
+    double above = s->sum - s->sum_below - level * (double)(s->count - s->count_below);
+    return above + COST_OF_BELOW * (level * (double)s->count_below - s->sum_below);
+}
+
+static int shortest_first(const void *a, const void *b) {
+    return ORDER(((const struct ranked_time *)a)->time, ((const struct ranked_time *)b)->time);
 }
 
 /* For each end, where the last of the cheapest stretches up to there starts. The caller frees them.
  */
 static size_t *cheapest_starts(const double *times, size_t count, double price) {
+    struct ranked_time *sorted = mem_alloc(count, sizeof *sorted);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = (struct ranked_time){times[i], i};
+    qsort(sorted, count, sizeof *sorted, shortest_first);
+    size_t *ranks = mem_alloc(count, sizeof *ranks);
+    for (size_t rank = 0; rank < count; rank++)
+        ranks[sorted[rank].index] = rank;
+
     size_t *starts = mem_alloc(count + 1, sizeof *starts);
-    double *costs = mem_alloc(count + 1, sizeof *costs), *sorted = mem_alloc(count, sizeof *sorted);
+    double *costs = mem_alloc(count + 1, sizeof *costs);
     for (size_t end = 1; end <= count; end++) {
-        struct stretch stretch = {sorted};
+        struct stretch stretch = {sorted, mem_alloc(count, sizeof *stretch.holds)};
         costs[end] = INFINITY;
         for (size_t start = end; start-- > 0;) {
-            stretch_add(&stretch, times[start]);
+            stretch_add(&stretch, ranks[start]);
             double cost = costs[start] + price + stretch_cost(&stretch);
             if (stretch.count >= SHORTEST_STRETCH && cost < costs[end]) {
                 costs[end] = cost;
                 starts[end] = start;
             }
         }
+        free(stretch.holds);
     }
     free(costs);
+    free(ranks);
     free(sorted);
     return starts;
 }
