@@ -248,7 +248,9 @@ static const char *add_event(struct track_events *e, const struct envelope *enve
     else if (event.lacks_name)
         trace_warn(e->trace, WARN_REPAIRED, envelope->place, "an event's name is missing");
 
-    uint32_t lane = lane_index(&e->lanes, event.uuid);
+    if (e->lanes.all.len == 0 || e->lanes.all.at[e->latest_lane].uuid != event.uuid)
+        e->latest_lane = lane_index(&e->lanes, event.uuid);
+    uint32_t lane = e->latest_lane;
     bool args_matter = event.has_annotations &&
                        (e->wants_args || id_map_get(&e->rocprof_categories, event.category));
     if (args_matter || event.legacy.at)

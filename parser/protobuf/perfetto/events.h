@@ -13,6 +13,7 @@ struct track_events {
     struct id_map rocprof_categories; /* a set of strings */
     bool wants_args;
     struct buf scratch;
+    uint32_t latest_lane; /* of the event before, if there was one */
 };
 
 /* What an event takes from its packet. */
