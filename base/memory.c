@@ -8,10 +8,10 @@
 static void (*on_exhausted)(void);
 
 /* By itself, glibc soon keeps blocks of up to 32 MiB, and arrays that grow leave many such holes.
- */
+ * It may keep a chunk of input, which every file needs again, but nothing much larger. */
 void mem_setup(void) {
 #ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_MMAP_THRESHOLD, 320 << 10);
     mallopt(M_TRIM_THRESHOLD, 8 << 20);
 #endif
 }

@@ -130,23 +130,30 @@ static struct stencil *make_stencil(struct stencils *stencils, struct str text,
     return stencil;
 }
 
+/* NULL if all that a search would try are taken. */
+static struct stencil_slot *free_slot(struct stencils *stencils, uint32_t hash) {
+    if (!stencils->slots)
+        stencils->slots = mem_alloc(SLOT_COUNT, sizeof *stencils->slots);
+    for (size_t probe = 0; probe < MAX_PROBES; probe++)
+        if (!slot_for(stencils, hash, probe)->stencil)
+            return slot_for(stencils, hash, probe);
+    return NULL;
+}
+
 JSON_VECTOR void stencils_add(struct stencils *stencils, size_t max_bytes, struct str text,
                               const struct raw_event *event) {
     if (event->digits_matter || text.len < JSON_VECTOR_SIZE || text.len > MAX_LEN)
         return;
-    if (stencils->bytes > max_bytes) {
+    bool is_full = stencils->bytes > max_bytes;
+    uint32_t hash = is_full ? 0 : hash_of_start(text);
+    struct stencil_slot *slot = is_full ? NULL : free_slot(stencils, hash);
+    if (!slot) {
         if (++stencils->left_out == MAX_LEFT_OUT)
             stencils_free(stencils);
         return;
     }
-    if (!stencils->slots)
-        stencils->slots = mem_alloc(SLOT_COUNT, sizeof *stencils->slots);
-    uint32_t hash = hash_of_start(text);
-    size_t probe = 0;
-    while (probe + 1 < MAX_PROBES && slot_for(stencils, hash, probe)->stencil)
-        probe++;
     struct stencil *stencil = make_stencil(stencils, text, event);
-    *slot_for(stencils, hash, probe) = (struct stencil_slot){hash, stencil};
+    *slot = (struct stencil_slot){hash, stencil};
     if (stencils->latest)
         stencils->latest->successor = stencil;
     stencils->latest = stencil;
