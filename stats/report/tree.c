@@ -14,7 +14,8 @@ struct branch {
 
 struct tree {
     struct row_source source; /* its view hides no row for its self time */
-    double min_percent, whole;
+    double min_percent;
+    double all_self, all_total; /* the second is what a total is a share of */
     const struct column *total;
     struct call_tree calls;
     struct branch *branches;
@@ -26,7 +27,7 @@ static struct cell nothing(MAYBE_UNUSED const struct figures *f, MAYBE_UNUSED un
 }
 
 const struct column total_share_column = {
-    {"total_percent", "Total%", "total, as a share of the table's self time", AS_SHARE}, nothing};
+    {"total_percent", "Total%", "total, as a share of the whole tree", AS_SHARE}, nothing};
 
 static void take_groups(struct tree *t, enum scope scope) {
     for (uint32_t node = 0; node < t->calls.nodes.len; node++) {
@@ -41,7 +42,7 @@ static void take_groups(struct tree *t, enum scope scope) {
             figures_of(&t->source, &(struct row_identity){scope, &branch->node, 1, *group}, sums);
         branch->total = cell_number(t->total->get(&branch->figures, t->total->which));
         branch->gpu = (double)sums_value(sums, MEASURE_GPU);
-        t->whole += branch->figures.weight;
+        t->all_self += branch->figures.weight;
     }
 }
 
@@ -70,10 +71,13 @@ static void pass_up(struct tree *t) {
         if (t->branches[node].leader != 0 && t->calls.nodes.at[parent].group == 0)
             add_to_caller(t, &t->branches[parent], &t->branches[node]);
     }
+    /* The outermost totals exceed the self times if a filter hides callees, or if each figure is of
+     * another run. */
+    t->all_total = MAX(t->all_self, t->branches[0].total);
     double least = t->min_percent / 100;
     for (uint32_t node = (uint32_t)t->calls.nodes.len - 1; node > 0; node--) {
         struct branch *branch = &t->branches[node];
-        branch->is_large |= branch->leader != 0 && branch->total >= least * t->whole;
+        branch->is_large |= branch->leader != 0 && branch->total >= least * t->all_total;
         branch->is_large |= branch->gpu > 0 && branch->gpu >= least * t->branches[0].gpu;
         t->branches[call_tree_path(&t->calls, node).parent].is_large |= branch->is_large;
     }
@@ -105,7 +109,7 @@ static struct row make_row(void *context, struct draft *draft) {
     struct cell *cells = make_cells(&t->source, &draft->figures);
     for (size_t i = 0; t->calls.nodes.at[node].group == 0 && i < t->source.columns->len; i++)
         cells[i] = t->source.columns->at[i] == t->total ? real_cell(total) : NULL_CELL;
-    cells[0] = real_cell(percent_of(total, t->whole));
+    cells[0] = real_cell(percent_of(total, t->all_total));
     return (struct row){label, cells, rows_under(t, node)};
 }
 
@@ -119,12 +123,12 @@ static struct row_list rows_under(struct tree *t, uint32_t parent) {
     for (uint32_t child = nodes[parent].first_child; child != 0;
          child = nodes[child].next_sibling) {
         count++;
-        hidden_share += percent_of(t->branches[child].total, t->whole);
+        hidden_share += percent_of(t->branches[child].total, t->all_total);
         if (t->branches[child].is_large)
             vec_push(&drafts, draft_of_branch(t, &t->branches[child]));
     }
     t->depth++;
-    struct row_list rows = drafts_show(&drafts, t->whole, make_row, t);
+    struct row_list rows = drafts_show(&drafts, t->all_self, make_row, t);
     t->depth--;
     vec_each (row, &rows)
         hidden_share -= cell_number(row->cells[0]);
@@ -150,5 +154,5 @@ double tree_fill(struct table *table, const struct row_source *source, enum scop
     table->rows = rows_under(&t, 0);
     free(t.branches);
     vec_free(&t.calls.nodes);
-    return t.whole;
+    return t.all_self;
 }

@@ -192,6 +192,13 @@ class Training(Case):
 
 
 class Tree(Case):
+    def test_the_outermost_totals_never_exceed_the_whole(self):
+        def shares(*args):
+            return re.findall(r"^ *([\d.]+)% ", self.opstat("tree", *args).stdout, re.M)
+        trace = self.file([span("step", 0, 10), span("a", 0, 9), span("step", 10, 10), span("a", 10, 1)])
+        self.assertEqual(shares(trace, "-f", "step"), ["100.0"])
+        self.assertEqual(shares(trace, "--run-marker", "step", "--per-run", "min"), ["100.0", "10.0"])
+
     def test_a_semicolon_in_an_op_is_no_level(self):
         self.file([span("a", 0, 10)], "d/1")
         self.file([span("a;b", 0, 9), span("load La/B;", 1, 5), span("c", 2, 3)], "d/2")
