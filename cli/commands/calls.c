@@ -71,8 +71,11 @@ static void drop_common_folder(struct table *table, struct row_source source) {
     if (!folder.at || position == table->keys.len)
         return;
     vec_each (row, &table->rows) {
-        struct label *file = (struct label *)&row->labels[position];
-        file->value = str_drop(file->value, MIN(folder.len + 1, file->value.len));
+        size_t size = table->keys.len * sizeof *row->labels;
+        struct label *labels = memcpy(arena_alloc(source.arena, size), row->labels, size);
+        struct str *file = &labels[position].value;
+        *file = str_drop(*file, MIN(folder.len + 1, file->len));
+        row->labels = labels;
     }
 }
 

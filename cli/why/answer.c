@@ -81,8 +81,7 @@ static void add_bound(struct buf *text, const struct diagnosis *d) {
            talk = percent_of_run(d, mean_of(d, BIT(COST_COMMUNICATION)));
     double work =
         percent_of_run(d, mean_of(d, BIT(COST_HOT_OP) | BIT(COST_SCALAR) | BIT(COST_FALLBACK)));
-    const char *device =
-        str_starts(tally_text(d->tally, usual->ledger->device), "tpu") ? "TPU" : "GPU";
+    const char *device = diagnosis_device_noun(d);
     if (usual->ledger->is_table || origin_has_unlike_runs(usual->origin))
         return;
     if (talk > idle && talk > work)

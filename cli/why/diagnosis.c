@@ -143,3 +143,7 @@ double diagnosis_peak_percent(const struct diagnosis *d) {
                ? percent_of(picoseconds / 1000 / usual->count[RUN_IS_USUAL], usual->length)
                : NAN;
 }
+
+const char *diagnosis_device_noun(const struct diagnosis *d) {
+    return str_starts(tally_text(d->tally, d->usual.ledger->device), "tpu") ? "TPU" : "GPU";
+}

@@ -41,5 +41,7 @@ bool diagnosis_begin(struct diagnosis *diagnosis, struct work *work, struct tall
 void diagnosis_free(struct diagnosis *diagnosis);
 
 PRINTF_LIKE(2) const char *diagnosis_printf(struct diagnosis *diagnosis, const char *format, ...);
+/* What the sentences call the device that is followed. */
+const char *diagnosis_device_noun(const struct diagnosis *diagnosis);
 /* The share of the GPU's peak that a usual run reaches, in percent; NAN if that is not known. */
 double diagnosis_peak_percent(const struct diagnosis *diagnosis);

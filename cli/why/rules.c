@@ -172,7 +172,7 @@ const struct rule rules[] = {
      {"The program waits for its next batch in @.",
       {{"pytorch", "Give the DataLoader more workers, or do the Dataset's work once and store the result."},
        {NULL, "Prefetch the input, and map it in parallel."}}},
-     {"The GPU waits for the next batch in @.",
+     {"The $ waits for the next batch in @.",
       {{"pytorch", "Give the DataLoader more workers and persistent_workers=True, or make the Dataset's work cheaper."},
        {NULL, "Prefetch the input, and map it in parallel."}}}},
 
@@ -181,24 +181,24 @@ const struct rule rules[] = {
       {{"pytorch", "Write this with tensor ops, move it into DataLoader workers, or do it less often."},
        {"jax", "Move this into the jitted function, or prepare it on another thread."},
        {NULL, "Find what runs or waits there, by a span around it or a sampling profiler."}}},
-     {"The GPU waits while the host runs @.",
+     {"The $ waits while the host runs @.",
       {{"pytorch", "Move this work into DataLoader workers, or onto the GPU."},
-       {NULL, "Do this work on another thread while the GPU runs, or take it out of the loop."}}}},
+       {NULL, "Do this work on another thread while the device runs, or take it out of the loop."}}}},
 
     {"host_op", for_each_subject, COST_HOST_OP, 5,
-     {"The GPU waits while the host is in @.",
+     {"The $ waits while the host is in @.",
       {{NULL, "If only its first calls are slow, record after a warm-up; else keep this call out of the loop."}}}},
 
     {"overhead", as_a_whole, COST_OVERHEAD, 20,
      {"Dispatching many small ops takes this much, most of all @.",
       {{ORT, "Export the model without unrolled loops, and let graph optimisation fuse its nodes."},
        {NULL, "Replace loops over elements by whole-tensor ops, use larger batches, or try torch.compile."}}},
-     {"The GPU waits for the host to launch many short kernels, most of all from @.",
+     {"The $ waits for the host to launch many short kernels, most of all from @.",
       {{"pytorch", "Use larger batches, CUDA graphs, or torch.compile with mode=\"reduce-overhead\"."},
        {NULL, "Launch fewer and larger kernels, by larger batches, fusion or a graph."}}}},
 
     {"sync", as_a_whole, COST_SYNC, 5,
-     {"The GPU runs dry after @ has made the host wait for it.",
+     {"The $ runs dry after @ has made the host wait for it.",
       {{"pytorch", "Avoid .item(), .cpu() and prints in the loop, and copy with non_blocking=True from pinned memory."},
        {NULL, "Wait for the device less often, and copy asynchronously from pinned memory."}}}},
 

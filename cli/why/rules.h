@@ -11,7 +11,7 @@ struct advice {
 
 /* What a finding says where the run is the host's, or where it is a device's. */
 struct wording {
-    const char *sentence;     /* `@` stands for its subject, and `#` for its amount */
+    const char *sentence; /* `@` stands for its subject, `#` for its amount, `$` for the device */
     struct advice advice[12]; /* the first that fits; the last is for anything */
 };
 

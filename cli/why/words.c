@@ -54,6 +54,8 @@ const char *finding_sentence(struct diagnosis *d, const struct finding *finding)
     for (const char *c = wording_of(d, finding)->sentence; *c; c++) {
         if (*c == '#')
             buf_puts(&text, finding->amount);
+        else if (*c == '$')
+            buf_puts(&text, diagnosis_device_noun(d));
         else if (*c == '@')
             add_subject(&text, str_of(finding->subject));
         else

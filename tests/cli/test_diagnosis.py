@@ -1,7 +1,7 @@
 """opstat why, and the keys and the column that came with it."""
 import shlex
 
-from harness import CNN, DATA, RANK, Case, perf, span
+from harness import CNN, DATA, RANK, Case, perf, process, span, thread
 from jobs import BACKWARD, kernel, launch, note, op, random_job
 
 LOADER = "enumerate(DataLoader)#_SingleProcessDataLoaderIter.__next__"
@@ -30,6 +30,15 @@ class WhyCase(Case):
 
     def text(self, events, *args):
         return self.opstat("why", self.file(events) if isinstance(events, list) else events, *args).stdout
+
+
+class Words(WhyCase):
+    def test_a_tpu_is_not_called_a_gpu(self):
+        text = self.text([process(1, "/device:TPU:0"), thread(1, 1, "XLA Ops"), span("fusion", 8020, 1900, args={"correlation_id": 1}),
+                          process(2, "/host:CPU"), span("train", 0, 10 * MS, pid=2, args={"step_num": 1}),
+                          span("prepare", 0, 8 * MS, pid=2), span("launch", 8 * MS, 10, pid=2, args={"correlation_id": 1})])
+        self.assertIn("The TPU waits while the host is in prepare.", text)
+        self.assertNotIn("GPU", text)
 
 
 class Host(WhyCase):
