@@ -10,7 +10,6 @@ static const struct {
     [FIELD_ID2] = {"id2"},       [FIELD_SCOPE] = {"scope"},     [FIELD_EVENTS] = {"traceEvents"},
 };
 
-/* `key` stands between its quotes. */
 void event_free(struct raw_event *event) {
     vec_free(&event->room.colons);
     vec_free(&event->room.wanted);
@@ -23,6 +22,7 @@ struct str event_decode_key(struct raw_event *event, struct str key) {
     return decoded;
 }
 
+/* `key` stands between its quotes. */
 static enum field field_of(struct raw_event *event, struct str key) {
     key = event_decode_key(event, key);
     event->digits_matter |= key.len > 0 && is_digit(str_end(key)[-1]); /* as in "id2" */
@@ -208,7 +208,8 @@ pass_between_values(struct json_cursor *c, struct raw_event *event, enum field *
     return *field == FIELD_EVENTS ? JSON_BAD : JSON_OK;
 }
 
-enum strings { AS_WRITTEN, UNESCAPED, UNESCAPED_AT_END };
+/* How the producer is taken to have written its strings. */
+enum strings { ESCAPED, UNESCAPED, UNESCAPED_AT_END /* of the input */ };
 
 static ALWAYS_INLINE enum json_status scan(struct json_cursor *c, struct raw_event *event,
                                            enum strings strings) {
@@ -226,7 +227,7 @@ static ALWAYS_INLINE enum json_status scan(struct json_cursor *c, struct raw_eve
             event->args.count = 0;
         if (field == FIELD_ARGS && *value == '{')
             status = scan_args(c, event);
-        else if (*value == '"' && strings != AS_WRITTEN)
+        else if (*value == '"' && strings != ESCAPED)
             status = repair_string(c, field, strings == UNESCAPED_AT_END);
         else
             status = json_skip_value(c);
@@ -237,7 +238,7 @@ static ALWAYS_INLINE enum json_status scan(struct json_cursor *c, struct raw_eve
 }
 
 enum json_status event_scan(struct json_cursor *c, struct raw_event *event) {
-    return scan(c, event, AS_WRITTEN);
+    return scan(c, event, ESCAPED);
 }
 
 enum json_status event_repair(struct json_cursor *c, struct raw_event *event, bool last) {
