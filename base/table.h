@@ -109,10 +109,11 @@ struct key_heading {
     const char *name;
     bool is_number;
     /* The rest matters only to people. */
-    bool is_hidden;    /* the caption says it already */
-    bool stands_apart; /* in a flat grid, it has a column of its own before the name */
-    bool is_said_once; /* in a list, a value is not repeated on the next line */
-    unsigned width;    /* in a list, the least */
+    bool is_hidden;     /* the caption says it already */
+    bool stands_apart;  /* in a flat grid, it has a column of its own before the name */
+    unsigned gives_way; /* as a column does, if it stands apart */
+    bool is_said_once;  /* in a list, a value is not repeated on the next line */
+    unsigned width;     /* in a list, the least */
 };
 
 struct label {

@@ -97,6 +97,9 @@ static void fit_to_terminal(struct grid *g) {
         for (size_t i = 0; i < g->table->columns.len; i++)
             if (g->table->columns.at[i].gives_way == turn)
                 g->widths[i] = 0;
+        for (size_t i = 0; i < g->table->keys.len; i++)
+            if (g->table->keys.at[i].gives_way == turn)
+                g->key_widths[i] = 0;
     }
     g->name_room = width - MIN(numbers_width(g), width);
 }

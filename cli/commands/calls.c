@@ -18,7 +18,7 @@ enum { USUAL_CALLS = 20 };
 
 /* clang-format off */
 static const struct column columns[] = {
-    {{"start", "Start", "from the file's first span, as --from counts", AS_TIME, .gives_way = 2},
+    {{"start", "Start", "from the file's first span, as --from counts", AS_TIME, .gives_way = 3},
      listed_value, CALL_START, .ascends = true},
     {{"total", "Total", "its duration", AS_TIME}, listed_value, CALL_TOTAL},
     {{"self", "Self", "the part of that outside its children", AS_TIME, .gives_way = 1}, listed_value, CALL_SELF},
@@ -117,8 +117,10 @@ static void write_calls(struct work *work, const struct tally *tally) {
         if (!set_has(report.shown_scopes, scope) || calls->of[scope].selected == 0)
             continue;
         present_scope_calls(&document, &tables[scope], source, calls, scope);
-        if (!chosen(&s->choices, OPT_BY))
+        if (!chosen(&s->choices, OPT_BY)) {
             listing_hide_empty_keys(&tables[scope]);
+            tables[scope].keys.at[query_position(&s->query, KEY_THREAD)].gives_way = 2;
+        }
     }
     present_calls_page(&document, s, &report);
     if (work->inputs.at->recordings.len > 1 && calls->order.by == CALL_START)
