@@ -150,6 +150,5 @@ const char *near_miss_text(struct str head) {
                "stackcollapse-perf.pl, or beside its perf.data run: " FOLD_PERF;
     if (matches(head, "(?m)(^(\\[pid +\\d+\\])?[ \\d:.]*[a-z_0-9]+\\(.*\\) += -?\\d.*\\R){2}"))
         return "this is the output of strace; " TIME_SYSCALLS;
-    return "not a trace, log or table that opstat knows; for a log or table of your own, give "
-           "--config with its patterns (docs/logs.md)";
+    return NULL;
 }

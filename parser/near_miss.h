@@ -9,5 +9,5 @@ const char *near_miss_archive(struct str head);
 const char *near_miss_profile(struct str head);
 /* For a file that no reader wants. NULL means that it is text, and worth searching further. */
 const char *near_miss(struct str head);
-/* For text in which that search finds nothing. Never NULL. */
+/* For text in which that search finds nothing. */
 const char *near_miss_text(struct str head);

@@ -119,6 +119,9 @@ static const struct reader *detect(struct source *src, struct line_watcher *watc
     if (is_called_folded(watcher->trace->path)) /* stacks of one frame do not show it */
         return &folded_reader;
     why = near_miss_text(head); /* while the head is in view */
+    if (!why)
+        why = "not a trace, log or table that opstat knows; for a log or table of your own, give "
+              "--config with its patterns (docs/logs.md)";
     reader = search_log(src, watcher);
     return reader ? reader : refuse(src, why, err);
 }

@@ -4,9 +4,16 @@
 #include "parser/io/lines.h"
 #include "parser/logs/patterns.h"
 #include "parser/logs/starter_forms.h"
+#include "parser/near_miss.h"
+#include "parser/reader.h"
 #include "trace/keys.h"
 
-enum { MOST_LINES = 20000, MOST_SAMPLED_LINES = 300, LONGEST_LINE = 1000 };
+enum {
+    MOST_LINES = 20000,
+    MOST_SAMPLED_LINES = 300,
+    LONGEST_LINE = 1000,
+    LEAST_TICKS = 8, /* durations hardly ever rise so often without falling */
+};
 
 /* Those of the first lines that have a marker or a duration. */
 struct sample {
@@ -127,11 +134,17 @@ static double score_pairs(const struct sample *sample, char *const texts[static 
     return score;
 }
 
+/* Fields of the section `log`. A zeroed one is none. */
+struct proposal {
+    struct buf fields;
+    size_t lines; /* of the sample, that they read */
+    double score; /* among proposals of its kind */
+};
+
 struct pattern_search {
     const struct sample *sample;
     struct marker push, pop;
-    double best_score;
-    struct buf best;
+    struct proposal best;
 };
 
 static void try_guess(struct pattern_search *c, const struct guess *guess, bool pop_has_op) {
@@ -142,24 +155,24 @@ static void try_guess(struct pattern_search *c, const struct guess *guess, bool 
         finds(texts[PATTERN_PUSH], c->push.line) ? score_pairs(c->sample, texts, &pairs) : 0;
     if (!pop_has_op) /* such a pop pairs with any push, which proves little */
         score /= 3;
-    if (2 * pairs >= c->push.count && score > c->best_score) {
-        c->best_score = score;
-        c->best.len = 0;
-        buf_printf(&c->best, "  push: '%s'\n  pop: '%s'\n%s", texts[PATTERN_PUSH],
+    if (2 * pairs >= c->push.count && score > c->best.score) {
+        vec_free(&c->best.fields);
+        c->best = (struct proposal){.lines = 2 * pairs, .score = score};
+        buf_printf(&c->best.fields, "  push: '%s'\n  pop: '%s'\n%s", texts[PATTERN_PUSH],
                    texts[PATTERN_POP], guess->time->unit_field);
     }
     free(texts[PATTERN_PUSH]);
     free(texts[PATTERN_POP]);
 }
 
-static bool add_markers(struct buf *fields, const struct sample *sample) {
+static struct proposal propose_markers(const struct sample *sample) {
     struct pattern_search c = {sample, commonest(sample, OPENING_MARKER),
                                commonest(sample, CLOSING_MARKER)};
     struct guess guess = {time_forms};
     while (guess.time->pattern && !finds(guess.time->pattern, c.push.line))
         guess.time++;
     if (c.push.count == 0 || c.pop.count == 0 || !guess.time->pattern)
-        return false;
+        return c.best;
     for (const char *const *thread = thread_forms; *thread; thread++)
         for (const char *const *layout = **thread ? layouts : layouts_without_thread; *layout;
              layout++)
@@ -168,28 +181,63 @@ static bool add_markers(struct buf *fields, const struct sample *sample) {
                 try_guess(&c, &guess, true);
                 try_guess(&c, &guess, false);
             }
-    buf_add(fields, buf_str(&c.best));
-    vec_free(&c.best);
-    return c.best_score > 0;
+    return c.best;
 }
 
-static bool add_durations(struct buf *fields, const struct sample *sample) {
-    const char *best = NULL;
-    size_t most = 1; /* one line may be chance */
-    for (const char *const *form = duration_forms; *form; form++) {
-        struct regex *re = regex_compile(*form, IGNORED_ERROR);
-        size_t count = 0;
-        vec_each (line, &sample->lines)
-            count += regex_find(re, *line, NULL, IGNORED_ERROR);
-        regex_free(re);
-        if (count > most) {
-            most = count;
-            best = *form;
+/* What a form finds in the sample. */
+struct durations {
+    size_t lines, distinct_ops;
+    size_t rises, falls; /* from one line's number to the next */
+};
+
+static struct durations find_durations(const struct sample *sample, const char *text) {
+    struct regex *re = regex_compile(text, IGNORED_ERROR);
+    struct interner ops = {0}, args = {0};
+    struct pattern span;
+    pattern_init(&span, re, PATTERN_SPAN, &(struct request){0}, &args);
+    struct durations found = {0};
+    int64_t number = 0;
+    vec_each (line, &sample->lines) {
+        if (!pattern_find(&span, *line, IGNORED_ERROR))
+            continue;
+        int64_t before = number;
+        decimal_read(pattern_group(&span, GROUP_DURATION), SCALE_S, &number);
+        found.lines++;
+        found.rises += number > before;
+        found.falls += number < before;
+        intern(&ops, pattern_text(&span, span.key[KEY_OP]));
+    }
+    found.distinct_ops = intern_count(&ops);
+    intern_free(&ops);
+    pattern_free(&span);
+    regex_free(re);
+    return found;
+}
+
+/* The lines that it reads. They count double unless its op looks like a fixed word of the log. */
+static size_t score_durations(const struct duration_form *form, struct durations found) {
+    if (found.lines < 2) /* one may be chance */
+        return 0;
+    if (!form->is_loose)
+        return 2 * found.lines;
+    bool is_clock = found.falls == 0 && found.rises >= LEAST_TICKS;
+    if (is_clock)
+        return 0;
+    return found.distinct_ops > 1 ? 2 * found.lines : found.lines;
+}
+
+static struct proposal propose_durations(const struct sample *sample) {
+    struct proposal best = {0};
+    for (const struct duration_form *form = duration_forms; form->pattern; form++) {
+        struct durations found = find_durations(sample, form->pattern);
+        double score = (double)score_durations(form, found);
+        if (score > 1.5 * best.score) { /* later forms are looser, and take totals too */
+            vec_free(&best.fields);
+            best = (struct proposal){.lines = found.lines, .score = score};
+            buf_printf(&best.fields, "  span: '%s'\n", form->pattern);
         }
     }
-    if (best)
-        buf_printf(fields, "  span: '%s'\n", best);
-    return best != NULL;
+    return best;
 }
 
 bool starter_suggest(struct buf *yaml, const char *path) {
@@ -197,12 +245,17 @@ bool starter_suggest(struct buf *yaml, const char *path) {
     if (!source_open(&src, path, (struct read_tuning){.threads = 1}, IGNORED_ERROR))
         return false;
     struct sample sample = {regex_compile(SAMPLED_LINE, IGNORED_ERROR)};
-    lines_read(&src, take_line, &sample, IGNORED_ERROR);
+    if (!near_miss_text(source_peek(&src, HEAD_SIZE))) /* else the refusal has better advice */
+        lines_read(&src, take_line, &sample, IGNORED_ERROR);
     source_close(&src);
+    struct proposal markers = propose_markers(&sample), durations = propose_durations(&sample);
+    const struct proposal *best = markers.lines >= durations.lines ? &markers : &durations;
     buf_puts(yaml, "log:\n");
-    bool is_found = add_markers(yaml, &sample) || add_durations(yaml, &sample);
+    buf_add(yaml, buf_str(&best->fields));
+    vec_free(&markers.fields);
+    vec_free(&durations.fields);
     vec_free(&sample.lines);
     arena_free(&sample.arena);
     regex_free(sample.filter);
-    return is_found;
+    return best->lines > 0;
 }

@@ -5,8 +5,8 @@
 #include <stddef.h>
 
 /* clang-format off */
-#define OPENING_MARKER "\\b(?i:begin|beginning|start|started|starting|enter|entered|entering|push)\\b|>>+|-+>|(?<=[ ,])B(?=[ ,])"
-#define CLOSING_MARKER "\\b(?i:end|ended|stop|stopped|finish|finished|done|completed?|exit|exited|exiting|leave|leaving|pop)\\b|<<+|<-+|(?<=[ ,])E(?=[ ,])"
+#define OPENING_MARKER "\\b(?:[a-z]+_)?(?i:begin|beginning|start|started|starting|enter|entered|entering|push)\\b|>>+|-+>|(?<=[ ,])B(?=[ ,])"
+#define CLOSING_MARKER "\\b(?:[a-z]+_)?(?i:end|ended|stop|stopped|finish|finished|done|completed?|exit|exited|exiting|leave|leaving|pop)\\b|<<+|<-+|(?<=[ ,])E(?=[ ,])"
 #define ANY_DURATION "\\d ?[mun\u00b5]?s(ec|\\b)|_[mun]?s\\b"
 #define SAMPLED_LINE "^(?=.*\\d).*?(?:" OPENING_MARKER "|" CLOSING_MARKER "|" ANY_DURATION ")"
 
@@ -15,7 +15,8 @@
 #define WORD "[A-Za-z_](?:[\\w:./-]*\\w)?"
 #define OP "(?<op>" WORD ")"
 #define PHRASE "(?<op>" WORD "(?: (?!at )[A-Za-z_]+\\b(?!=))*)"
-#define NAMED_OP "\\b(?:op|name|event|span|func|function|task|stage|phase|msg)\"?[=:] ?\"?" OP
+#define NAMED_OP "\\b(?:op|name|event|span|func|function|task|stage|phase|label|msg)\"?[=:] ?\"?" OP
+#define NO_KEYWORD "\\b(?!INFO|DEBUG|TRACE|WARN|duration)"
 #define DURATION "(?<duration>" NUMBER ")"
 
 /* The first that a line has is taken. The length of a time since 1970 tells its unit. */
@@ -54,13 +55,19 @@ static const struct op_form {
     {"", ".*?" NAMED_OP}, {NAMED_OP ".*?", ""}, {"", "\\W+" PHRASE}, {"", "\\W+" OP}, {OP "\\W+", ""}, {0},
 };
 
-static const char *const duration_forms[] = {
-    NAMED_OP ".*_(?<unit>[mun]?s)\"?[=:] ?" DURATION,
-    NAMED_OP ".*?[=: ]\"?" DURATION " ?" UNIT,
-    "\\b(?!INFO|DEBUG)(?<op>" WORD "(?: [a-z_]+)*?)\\W*(?: \\S*\\d\\S*)* "
-        "(?:took|takes|(?:finished |completed |done )?in|elapsed:?) " DURATION " ?" UNIT,
-    OP "\\W+(?:duration|elapsed|time|latency)_(?<unit>[mun]?s)[=:] ?" DURATION,
-    OP "\\W+(?:(?:duration|elapsed|time|latency)\\W+)?" DURATION " ?" UNIT,
-    NULL,
+static const struct duration_form {
+    const char *pattern;
+    bool is_loose; /* it also fits a clock, or a word that is no op */
+} duration_forms[] = {
+    {NAMED_OP ".*_(?<unit>[mun]?s)\"?[=:] ?" DURATION},
+    {NAMED_OP ".*?[=: ]\"?" DURATION " ?" UNIT},
+    {NO_KEYWORD "(?<op>" WORD "(?: [a-z_]+)*?)\\W*(?: \\S*\\d\\S*)* "
+        "(?i:took|takes|(?:finished |completed |done )?in|elapsed:?) " DURATION " ?" UNIT},
+    {OP "\\W+(?:duration|elapsed|time|latency)_(?<unit>[mun]?s)[=:] ?" DURATION},
+    {OP "\\W+(?i:passed|failed|ok|fail) +" DURATION " ?" UNIT},
+    {NO_KEYWORD OP "\\W+(?:duration|elapsed|time|latency)\\W+" DURATION " ?" UNIT, .is_loose = true},
+    {NO_KEYWORD "(?<op>" WORD "(?: " WORD ")*)\\W+" DURATION " ?" UNIT "(?! total)", .is_loose = true},
+    {"\\b" DURATION " ?" UNIT "[: ]+(?<op>[A-Za-z_][^=]*)$", .is_loose = true},
+    {0},
 };
 /* clang-format on */

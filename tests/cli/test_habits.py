@@ -72,6 +72,13 @@ class Asking(Case):
         self.assertIn(name, self.opstat("calls", trace, "--width", "60").stdout)
         self.assertIn("Max", self.opstat(trace, "--width", "0", env={**os.environ, "COLUMNS": "60"}).stdout)
 
+    def test_the_thread_of_a_call_gives_way_unless_it_was_asked_for(self):
+        name = "x" * 39 + "y"
+        trace = self.file([{**span(name, 0, 10), "pid": 3113936, "tid": 3113936}])
+        self.assertEqual(self.opstat("calls", trace, "--width", "64").stdout.split()[-3:], ["0.000", "10.000", name])
+        self.assertIn("3113936/3113936", self.opstat("calls", trace, "--width", "80").stdout)
+        self.assertIn("3113936/3113936", self.opstat("calls", trace, "--width", "64", "--by", "op,thread").stdout)
+
     def test_files_that_are_skipped_for_one_cause_get_one_warning(self):
         for i in range(12):
             self.file(f"object {i}", f"build/{i:02}.txt")
@@ -111,6 +118,7 @@ class Starter(Case):
                 (2, "I0101 10:00:00.{ms:03}000 77{thread} m.cc:12] {op} {marker}", ("end", "start")),
                 (2, "ts=2026-01-01T10:00:00.{ms:03}Z event={marker} op={op} tid={thread}", ("end", "begin")),
                 (2, "1700000000{ms:03} (T{thread}) {marker} {op}", ("<<<", ">>>")),
+                (1, "10:00:00.{ms:03} index.c:24 | main | region_{marker} | index | ..label:{op}", ("leave", "enter")),
                 (1, "{marker} {op} at {ms} ms", ("POP", "PUSH"))):
             with self.subTest(form):
                 lines = [form.format(ms=ms, thread=thread, marker=markers[begins], op=op) for ms, thread, begins, op in events(threads)]
@@ -118,10 +126,39 @@ class Starter(Case):
 
     def test_lines_that_state_a_duration(self):
         for form in ("10:00:00 INFO {op} took {ms} ms", "[w1] {op}: 0.0{ms:02}s", "level=info op={op} duration_ms={ms}",
-                     "{op} finished in 0.0{ms:02} seconds"):
+                     "{op} finished in 0.0{ms:02} seconds", "{op} Completed in {ms}ms", "12:00:00.5 tree.c:42  performance: 0.0{ms:02} s:  {op}",
+                     "UTC [7] LOG:  duration: {ms}.000 ms  {op}", "INFO {op} duration: {ms} ms"):
             with self.subTest(form):
                 lines = [form.format(op=op, ms=ms) for op, ms in LENGTHS.items()]
                 self.assertEqual(self.totals_by_its_starter(lines), {op: ms * 10**6 for op, ms in LENGTHS.items()})
+
+    def test_an_op_of_several_words_is_kept_whole(self):
+        lines = ["[0.867s][info][gc] GC(0)   Scan Set: 7.6ms", "[0.870s][info][gc] GC(0)   Post Scan Set: 0.4ms",
+                 "[0.871s][info][gc] GC(0) 20M->5M(128M) 8.5ms"]
+        self.assertEqual(self.totals_by_its_starter(lines), {"Scan Set": 7_600_000, "Post Scan Set": 400_000})
+
+    def test_a_test_runners_verdicts_and_totals_are_no_ops(self):
+        for lines in (["1/2 Test #1: load ....   Passed    0.10 sec", "2/2 Test #2: save ....***Failed    0.02 sec", "Total time (real) = 0.12 sec"],
+                      ["[       OK ] load (100 ms)", "[  FAILED  ] save (20 ms)", "[----------] 2 tests from Io (120 ms total)"]):
+            with self.subTest(lines[0]):
+                self.assertEqual(self.totals_by_its_starter(lines), {"load": 100_000_000, "save": 20_000_000})
+
+    def test_a_servers_own_start_and_stop_do_not_outweigh_its_durations(self):
+        lines = ["10:00:00.000 starting server", *(f"10:00:01.000 query took {ms} ms" for ms in (5, 1, 3)), "10:00:02.000 stopped server"]
+        self.assertEqual(self.totals_by_its_starter(lines), {"query": 9_000_000})
+
+    def test_the_word_duration_is_no_op(self):
+        lines = ["LOG:  duration: 2.5 ms  commit", "LOG:  duration: 1.5 ms  select", "LOG:  checkpoint: write=0.001 s"]
+        self.assertEqual(self.totals_by_its_starter(lines), {"commit": 2_500_000, "select": 1_500_000})
+
+    def test_a_clock_is_not_taken_for_durations(self):
+        log = self.file("".join(f"[7:0xa240]  {50 + 7 * i} ms: Scavenge\n" for i in range(12)))
+        self.assertEqual(self.opstat(log, status=2).stderr.count("\n"), 1)
+        self.assertEqual(self.totals_by_its_starter([f"step took {i} ms" for i in range(12)]), {"step": 66_000_000})
+
+    def test_a_log_that_has_advice_of_its_own_gets_none(self):
+        log = self.file("".join(f'7 10:00:00.{i} write(1, "{word} load", 9) = 9\n' for i, word in enumerate(["BEGIN", "END"] * 3)))
+        self.assertRegex(self.opstat(log, status=2).stderr, r"\A.*examples/strace.yaml\n\Z")
 
     def test_prose_gets_none(self):
         self.assertEqual(self.opstat(self.file("We start at 10:00:00 with tea.\nThe end is near.\n"), status=2).stderr.count("\n"), 1)
