@@ -54,6 +54,7 @@ struct command {
     bit_set option_groups;    /* besides the common ones */
     bit_set without_defaults; /* groups in which a configuration's defaults are not meant for it */
     const char *default_by;
+    const char *own_extensions; /* for a message, if they are not those of all formats */
     const char *const
         *own_keys; /* that --by takes instead of a span's; ends with NULL, or is NULL */
     const struct own_help *own_help;  /* ends with a zeroed one; may be NULL */

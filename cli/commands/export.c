@@ -97,6 +97,7 @@ const struct command export_command = {
                                   {0}},
     .default_by = USUAL_KEYS,
     .columns = &report_columns,
+    .own_extensions = ".json, .csv, .sqlite",
     .writes_databases = true,
     .may_be_an_input = true,
 };

@@ -14,7 +14,7 @@ struct read_tuning usual_tuning(void) {
 }
 
 /* Text under such a name would only make another program fail. */
-static bool check_extension(struct str path, struct error *err) {
+static bool check_extension(const struct command *command, struct str path, struct error *err) {
     static const char *const foreign[] = {"xlsx", "xls", "parquet", "svg",
                                           "png",  "pdf", "sqlite",  NULL};
     struct str extension = str_split_last(&path, '.');
@@ -22,9 +22,11 @@ static bool check_extension(struct str path, struct error *err) {
         return true;
     struct buf known = {0};
     for (const struct format *format = formats; format->name; format++)
-        buf_list(&known, str_of(format->extensions[0]));
+        if (command->has_stacks || !format->needs_stacks)
+            buf_list(&known, str_of(format->extensions[0]));
     error_set(err, "-o: a result cannot be written as .%.*s; the extensions are %s",
-              STR_BRIEF(extension), buf_cstr(&known));
+              STR_BRIEF(extension),
+              command->own_extensions ? command->own_extensions : buf_cstr(&known));
     vec_free(&known);
     return false;
 }
@@ -41,7 +43,7 @@ static bool resolve_format(struct settings *s, struct error *err) {
     }
     s->format = &formats[named ? named->value.index : 0];
     s->is_database = !named && s->choices.command->writes_databases && str_ends(path, ".sqlite");
-    return named || s->is_database || check_extension(path, err);
+    return named || s->is_database || check_extension(s->choices.command, path, err);
 }
 
 static bool wants_colour(const struct choices *choices, bool on_terminal) {

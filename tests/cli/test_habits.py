@@ -11,7 +11,9 @@ class WrongWords(Case):
                             (["--group-by", "op"], "--by"), (["--limit=3"], "--top"), (["--form", "csv"], "--format"),
                             (["--min_percent=1"], "--min-percent"), (["--json"], "--format json"), (["-c", "median"], "p50"),
                             (["-s", "totla"], "total"), (["-c", "Self"], "self"), (["--scope", "gpu"], "device"),
-                            (["--where", "shpe=1"], "shape"), (["--format", "md"], "markdown")):
+                            (["--where", "shpe=1"], "shape"), (["--format", "md"], "markdown"), (["--output-format", "csv"], "--format"),
+                            (["-s", "cpu_time_total"], "total"), (["-s", "self_cpu_time_total"], "self"),
+                            (["-s", "self_cuda_time_total"], "gpu"), (["--by", "input_shapes"], "shape")):
             with self.subTest(args):
                 self.assertTrue(self.opstat(RANK, *args, status=2).stderr.endswith(f"; did you mean '{meant}'?\n"))
         self.refuses(["dif", RANK, RANK], "did you mean the command 'diff'?")
@@ -34,6 +36,8 @@ class WrongWords(Case):
     def test_an_extension_of_a_format_that_is_not_written(self):
         for name in ("r.xlsx", "r.parquet", "r.svg", "r.png", "r.pdf", "r.sqlite", "r.parquet.gz"):
             self.refuses([RANK, "-o", self.tmp / name], "cannot be written as", ".csv, .json")
+        self.refuses(["export", RANK, "-o", self.tmp / "r.parquet"], "the extensions are .json, .csv, .sqlite\n")
+        self.refuses(["gpu", RANK, "-o", self.tmp / "r.pdf"], "the extensions are .txt, .csv, .json, .md, .html\n")
         self.assertEqual(list(self.tmp.iterdir()), [])
         self.opstat(RANK, "-o", self.tmp / "r.xlsx", "--format", "csv")
         self.assertTrue((self.tmp / "r.xlsx").read_text().startswith("scope,op,"))
