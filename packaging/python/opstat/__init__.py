@@ -108,7 +108,7 @@ def trend(*points: Input, by: Keys = None, **options: Any) -> list[Row]:
 
 
 def why(*inputs: Input, **options: Any) -> Document:
-    """What should I fix first? See the result's "findings"."""
+    """What should I fix first? The findings are the result's ["tables"][0]["rows"]."""
     return _document("why", inputs, options)
 
 
