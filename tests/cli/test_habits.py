@@ -130,8 +130,8 @@ class Starter(Case):
 
     def test_lines_that_state_a_duration(self):
         for form in ("10:00:00 INFO {op} took {ms} ms", "[w1] {op}: 0.0{ms:02}s", "level=info op={op} duration_ms={ms}",
-                     "{op} finished in 0.0{ms:02} seconds", "{op} Completed in {ms}ms", "12:00:00.5 tree.c:42  performance: 0.0{ms:02} s:  {op}",
-                     "UTC [7] LOG:  duration: {ms}.000 ms  {op}", "INFO {op} duration: {ms} ms"):
+                     "{op} finished in 0.0{ms:02} seconds", "{op} Completed in {ms}ms", "INFO {op} duration: {ms} ms",
+                     "12:00:00.5 tree.c:42  performance: 0.0{ms:02} s:  {op}", "UTC [7] LOG:  duration: {ms}.000 ms  {op}"):
             with self.subTest(form):
                 lines = [form.format(op=op, ms=ms) for op, ms in LENGTHS.items()]
                 self.assertEqual(self.totals_by_its_starter(lines), {op: ms * 10**6 for op, ms in LENGTHS.items()})
@@ -142,7 +142,8 @@ class Starter(Case):
         self.assertEqual(self.totals_by_its_starter(lines), {"Scan Set": 7_600_000, "Post Scan Set": 400_000})
 
     def test_a_test_runners_verdicts_and_totals_are_no_ops(self):
-        for lines in (["1/2 Test #1: load ....   Passed    0.10 sec", "2/2 Test #2: save ....***Failed    0.02 sec", "Total time (real) = 0.12 sec"],
+        for lines in (["1/2 Test #1: load ....   Passed    0.10 sec", "2/2 Test #2: save ....***Failed    0.02 sec",
+                       "Total time (real) = 0.12 sec"],
                       ["[       OK ] load (100 ms)", "[  FAILED  ] save (20 ms)", "[----------] 2 tests from Io (120 ms total)"]):
             with self.subTest(lines[0]):
                 self.assertEqual(self.totals_by_its_starter(lines), {"load": 100_000_000, "save": 20_000_000})
