@@ -34,6 +34,7 @@ int main(void) {
         {"pipeline", add_pipeline_tests, "threads"},
         {"scan", add_scan_tests, "threads"},
         {"stencil", add_stencil_tests},
+        {"pairing", add_pairing_tests},
         {"span", add_span_tests},
         {"signature", add_signature_tests},
         {"clock", add_clock_tests},

@@ -25,6 +25,7 @@ if check.found()
       'cli/make_report/sums.c',
       'parser/chrome/stencil.c',
       'parser/logs/clock.c',
+      'parser/protobuf/pairing.c',
       'parser/damage.c',
       'parser/reading.c',
       'parser/json/scan.c',

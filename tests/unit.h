@@ -10,6 +10,7 @@ void add_text_tests(TCase *tests);
 void add_pipeline_tests(TCase *tests);
 void add_scan_tests(TCase *tests);
 void add_stencil_tests(TCase *tests);
+void add_pairing_tests(TCase *tests);
 void add_span_tests(TCase *tests);
 void add_signature_tests(TCase *tests);
 void add_clock_tests(TCase *tests);

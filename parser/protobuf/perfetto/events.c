@@ -224,8 +224,16 @@ static const char *add_detailed(struct track_events *e, const struct envelope *e
     if (with_args.at)
         add_args(e, envelope->sequence, with_args, &id, &span);
     span.site = find_site(e, &id);
-    span_list *markers = &e->trace->tracks.at[span_site(e->trace, &span)->track].spans;
-    vec_push(markers, span);
+    const struct site *site = span_site(e->trace, &span);
+    struct pairing *pairing = &e->lanes.all.at[id.lane].pairing;
+    if (is_async(id.phase))
+        vec_push(&e->trace->tracks.at[site->track].spans, span);
+    else if (id.phase == 'B')
+        pairing_add_begin(pairing, span);
+    else if (id.phase == 'E' && !site->amends_push)
+        pairing_add_end(pairing, span);
+    else
+        pairing_add_other(pairing, span);
     return NULL;
 }
 
@@ -256,9 +264,11 @@ static const char *add_event(struct track_events *e, const struct envelope *enve
     if (args_matter || event.legacy.at)
         return add_detailed(e, envelope, args_matter ? message : STR_NULL, &event,
                             (struct identity){lane, event.name, event.category, phase});
-    uint32_t site = find_plain_site(e, lane, phase, &event);
-    span_list *markers = &e->trace->tracks.at[lane_track(&e->lanes, lane)].spans;
-    vec_push(markers, (struct span){event.time, 0, envelope->place, site, 0});
+    struct span marker = {event.time, 0, envelope->place, find_plain_site(e, lane, phase, &event)};
+    if (phase == 'B')
+        pairing_add_begin(&e->lanes.all.at[lane].pairing, marker);
+    else
+        pairing_add_end(&e->lanes.all.at[lane].pairing, marker);
     return NULL;
 }
 

@@ -3,6 +3,7 @@ sources += files(
   'clocks.c',
   'events.c',
   'ftrace.c',
+  'pairing.c',
   'reader.c',
   'sequence.c',
   'tracks.c',

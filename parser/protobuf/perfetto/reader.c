@@ -120,8 +120,8 @@ static void note_loss(struct perfetto *p, struct sequence *sequence, const struc
         return;
     warn_of_loss(p, sequence, place);
     uint32_t index = lane_index(&p->events.lanes, sequence->default_track);
-    loss_list *losses = &p->events.lanes.all.at[index].losses;
-    vec_push(losses, (struct span){.start = sequence->latest_time, .place = place});
+    pairing_add_loss(&p->events.lanes.all.at[index].pairing,
+                     (struct span){.start = sequence->latest_time, .place = place});
 }
 
 static void note_stats(struct perfetto *p, struct str stats, uint64_t place) {

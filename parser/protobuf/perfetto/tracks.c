@@ -176,14 +176,10 @@ void lanes_finish(struct lane_table *lanes) {
     vec_each (lane, &lanes->all) {
         if (lane->track == 0)
             continue;
-        span_list *markers = &trace->tracks.at[lane->track - 1].spans;
+        const span_list *markers = &lane->pairing.waiting;
         matcher.file_order = lane->pairs_in_file_order;
         matcher.async = markers->len > 0 && span_site(trace, markers->at)->scope == SCOPE_ASYNC;
-        if (!matcher.file_order)
-            spans_sort(&lane->losses);
-        matcher.losses = lane->losses;
-        match_stack(&matcher, markers, 0);
-        spans_shrink(markers);
+        trace->tracks.at[lane->track - 1].spans = pairing_finish(&lane->pairing, &matcher);
     }
     matcher_free(&matcher);
 }
@@ -210,7 +206,7 @@ void lanes_name_sites(struct lane_table *lanes) {
 void lanes_free(struct lane_table *lanes) {
     vec_each (lane, &lanes->all) {
         id_map_free(&lane->begin_sites);
-        vec_free(&lane->losses);
+        pairing_free(&lane->pairing);
     }
     vec_free(&lanes->all);
     id_map_free(&lanes->index);

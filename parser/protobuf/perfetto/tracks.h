@@ -3,18 +3,18 @@
 #pragma once
 
 #include "base/id_map.h"
-#include "trace/match.h"
+#include "parser/protobuf/perfetto/pairing.h"
 
 #define NO_ID (-1)
 
 struct lane {
     uint64_t uuid, parent;
-    int64_t pid, tid; /* each may be NO_ID */
-    uint32_t name;    /* a string; a thread's or process's, if it is one */
-    uint32_t track;   /* 1 + the trace's track where its markers wait; 0 before the first */
+    int64_t pid, tid;          /* each may be NO_ID */
+    uint32_t name;             /* a string; a thread's or process's, if it is one */
+    uint32_t track;            /* 1 + the trace's track that takes its spans; 0 before the first */
     struct id_map begin_sites; /* of its plain slices, by their name and category: 1 + a site */
     uint32_t end_site;         /* likewise; 0 before the first */
-    loss_list losses;
+    struct pairing pairing;
     bool pairs_in_file_order;
 };
 
@@ -40,7 +40,7 @@ uint32_t lane_index(struct lane_table *lanes, uint64_t uuid);
 
 /* The lane of a thread that has no descriptor. */
 uint32_t lane_of_thread(struct lane_table *lanes, int64_t pid, int64_t tid);
-/* The trace's track for its markers. */
+/* The trace's track for its spans. */
 uint32_t lane_track(struct lane_table *lanes, uint32_t index);
 /* Its own pid or an ancestor's, as far as is known yet; else NO_ID. */
 int64_t lane_process(const struct lane_table *lanes, uint32_t index);
