@@ -23,8 +23,8 @@ def job(count: int) -> Path:
 
 
 def usual_peak(command: Command) -> float:
-    """One reading varies by 0.4 MiB, which is a third of what the small trace's events are allowed."""
-    return statistics.median(peak(command) for _ in range(9))
+    """One reading varies by 0.5 MiB either way, which is nearly half of what the small trace's events are allowed."""
+    return statistics.median(peak(command) for _ in range(41))
 
 
 def row(bench: Tables, name: str, command: str, path: Path, most_time: float, limit: float) -> None:
