@@ -149,7 +149,8 @@ static const char *add_evidence(struct buf *line, const struct diagnosis *d,
         add_filter(line, "--where", "launcher=", subject, STR_NULL);
         return "";
     }
-    add_filter(line, "-f", "", subject, tally_text(d->tally, key->next_op));
+    uint32_t other_op = key->next_op != key->subject ? key->next_op : 0;
+    add_filter(line, "-f", "", subject, tally_text(d->tally, other_op));
     if (key->kind == COST_OUTSIDE_OPS || key->kind == COST_HOST_OP) {
         buf_puts(line, key->subject_kind == A_GAP_BETWEEN_OPS ? " -s start" : " -s self");
         return " calls";

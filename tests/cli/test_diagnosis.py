@@ -69,6 +69,10 @@ class Host(WhyCase):
         self.assertEqual(self.findings(events)[0], ("outside_ops", "the code between aten::mm and aten::add", 8e6))
         self.assertIn("with_stack=True", self.text(events))
 
+    def test_the_command_for_a_gap_between_calls_of_one_op_names_it_once(self):
+        events = steps(lambda at, _: [op("aten::mm", at, MS), op("aten::mm", at + 9 * MS, MS)])
+        self.assertIn(" -f '^aten::mm$' -s start", self.text(events))
+
     def test_many_small_ops_and_the_gaps_between_them_are_overhead(self):
         events = steps(lambda at, _: [op("aten::add", at + 10 * i, 6) for i in range(MS)])
         self.assertEqual(self.findings(events), [("overhead", "aten::add", 1e7)])

@@ -83,6 +83,11 @@ class Asking(Case):
         self.assertIn("3113936/3113936", self.opstat("calls", trace, "--width", "80").stdout)
         self.assertIn("3113936/3113936", self.opstat("calls", trace, "--width", "64", "--by", "op,thread").stdout)
 
+    def test_the_profilers_own_spans_are_not_named_as_hidden(self):
+        self.assertIn("other: 1 span", self.opstat("info", CNN).stdout)
+        self.assertNotIn("Hidden scopes", self.opstat(CNN).stdout)
+        self.assertIn("Hidden scopes: async (11 spans)", self.opstat("perfetto/chromium.pftrace.gz").stdout)
+
     def test_files_that_are_skipped_for_one_cause_get_one_warning(self):
         for i in range(12):
             self.file(f"object {i}", f"build/{i:02}.txt")

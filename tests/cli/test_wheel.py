@@ -25,7 +25,9 @@ class Wheel(Case):
         folder = tempfile.TemporaryDirectory()
         cls.addClassCleanup(folder.cleanup)
         cls.home = Path(folder.name)
-        wheel = os.environ.get("OPSTAT_WHEEL") or output_of(ROOT / "tools/wheel", OPSTAT, "1.0", platform.machine(), cls.home)
+        licence = cls.home / "libzstd"
+        licence.write_text("Stands for the licence of a library.\n")
+        wheel = os.environ.get("OPSTAT_WHEEL") or output_of(ROOT / "tools/wheel", OPSTAT, "1.0", platform.machine(), cls.home, licence)
         output_of(sys.executable, "-m", "venv", cls.home)
         output_of(cls.home / "bin/pip", "install", "--no-index", "--disable-pip-version-check", wheel)
 
@@ -36,8 +38,8 @@ class Wheel(Case):
 
     def test_it_gives_the_command_the_types_and_the_licence(self):
         self.assertEqual(output_of(self.home / "bin/opstat", CNN), self.opstat(CNN).stdout.strip())
-        self.assertEqual([len(list(self.home.glob(f"lib/*/*/{name}"))) for name in ("opstat/py.typed", "opstat-*/licenses/LICENSE")],
-                         [1, 1])
+        for name in "opstat/py.typed", "opstat-*/licenses/LICENSE", "opstat-*/licenses/libzstd":
+            self.assertEqual(len(list(self.home.glob(f"lib/*/*/{name}"))), 1, name)
 
     def test_rows_are_those_of_the_json_with_their_scope(self):
         rows = self.python(f"result = opstat.report(pathlib.Path({RANK!r}), by=['op', 'shape'], columns=['+p95', 'gpu'], "
