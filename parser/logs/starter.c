@@ -12,7 +12,7 @@ enum {
     MOST_LINES = 20000,
     MOST_SAMPLED_LINES = 300,
     LONGEST_LINE = 1000,
-    LEAST_TICKS = 8, /* durations hardly ever rise so often without falling */
+    LEAST_RISES_OF_A_CLOCK = 8, /* durations hardly ever rise so often without falling */
 };
 
 /* Those of the first lines that have a marker or a duration. */
@@ -220,7 +220,7 @@ static size_t score_durations(const struct duration_form *form, struct durations
         return 0;
     if (!form->is_loose)
         return 2 * found.lines;
-    bool is_clock = found.falls == 0 && found.rises >= LEAST_TICKS;
+    bool is_clock = found.falls == 0 && found.rises >= LEAST_RISES_OF_A_CLOCK;
     if (is_clock)
         return 0;
     return found.distinct_ops > 1 ? 2 * found.lines : found.lines;

@@ -26,14 +26,14 @@ struct costs {
     struct site_duty *duties;
     VEC(struct device_work) work;
     blocking_list blocking;
-    struct interval extent; /* of its host and its devices */
+    struct interval recorded; /* from the first span to the last, on its host or a device */
     struct ledger table[SCOPE_COUNT];
 };
 
 static void begin(void *state, const struct fold *fold) {
     struct costs *s = state;
     s->duties = duties_of_sites(fold->trace);
-    s->extent = (struct interval){INT64_MAX, INT64_MIN};
+    s->recorded = (struct interval){INT64_MAX, INT64_MIN};
 }
 
 /* A copy to or from the host that ends inside its own call has kept the host waiting. */
@@ -61,7 +61,7 @@ static void add_slice(void *state, const struct fold *fold, const struct slice *
     for (size_t i = 0; (scope == SCOPE_HOST || scope == SCOPE_DEVICE) && i < slice->count; i++) {
         const struct span *span = &slice->spans[i];
         const struct context *context = &slice->contexts[i];
-        intervals_widen(&s->extent, (struct interval){span->start, span_end(span)});
+        intervals_widen(&s->recorded, (struct interval){span->start, span_end(span)});
         bool is_mostly_its_children =
             slice->self[i] < span->duration / 2; /* as a TPU's `while` is */
         if (scope == SCOPE_DEVICE && !is_mostly_its_children && fold_is_in_window(fold, span))
@@ -133,7 +133,7 @@ static void find_windows(struct examination *e) {
             vec_push(windows, marker->time);
     vec_extend(windows, runs->markers.len);
     if (runs->markers.len == 0)
-        vec_push(windows, e->costs->extent);
+        vec_push(windows, e->costs->recorded);
     int64_t from = e->ledger.is_on_device ? earliest_start(e) : INT64_MIN;
     int64_t first_start = e->fold->walk->first_start,
             to = query->has_to ? first_start + query->to : INT64_MAX;
@@ -289,7 +289,8 @@ static void end(void *state, const struct fold *fold) {
     struct gpu_details gpu = gpu_take_details(fold);
     merge_sort(s->work.at, s->work.len);
     vec_sort(&s->blocking, by_end);
-    for (uint32_t i = 0; s->extent.from <= s->extent.to && i < fold->walk->runs.recordings.len; i++)
+    for (uint32_t i = 0; s->recorded.from <= s->recorded.to && i < fold->walk->runs.recordings.len;
+         i++)
         examine(s, fold, &gpu, i);
     if (!fold->walk)
         keep_table(s, fold);

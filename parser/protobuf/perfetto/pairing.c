@@ -4,7 +4,7 @@
 static void take_apart_spans_after(struct pairing *p, int64_t time) {
     while (p->finished.len > 0 && span_end(&vec_last(&p->finished)) > time) {
         struct span begin = p->finished.at[--p->finished.len];
-        struct span end = {span_end(&begin), 0, begin.place + 1, p->end_site};
+        struct span end = {span_end(&begin), 0, begin.place + 1, p->site_for_ends};
         begin.duration = 0;
         vec_push(&p->waiting, begin);
         vec_push(&p->waiting, end);
@@ -35,7 +35,7 @@ void pairing_add_end(struct pairing *p, struct span end) {
         return;
     }
     p->open--;
-    p->end_site = end.site;
+    p->site_for_ends = end.site;
     struct span span = p->waiting.at[--p->waiting.len];
     span.duration = end.start - span.start;
     vec_push(&p->finished, span);

@@ -13,9 +13,9 @@ struct pairing {
     span_list finished; /* in the order of their ends */
     span_list waiting;
     loss_list losses;
-    size_t open;       /* so many of the last that wait are begins which an end may finish */
-    int64_t latest;    /* the time of the latest marker or loss */
-    uint32_t end_site; /* of any end that has finished a span */
+    size_t open;            /* so many of the last that wait are begins which an end may finish */
+    int64_t latest;         /* the time of the latest marker or loss */
+    uint32_t site_for_ends; /* of the spans that are taken apart */
 };
 
 void pairing_add_begin(struct pairing *pairing, struct span begin);
